@@ -25,8 +25,8 @@ LOGIN = re.compile(
     r"username|login|sisloginid|userid|benutzername|anmeldename|gebruikersnaam|e?mail(address|adresse|adres)?"
 )
 _SUMMARY = re.compile(
-    r"(grand|class|sub)?(totals?|sum|count|average|mean|median)|max(imum)?(points)?|pointspossible|outof|"
-    r"summe|gesamt|anzahl|durchschnitt|mittelwert|m[oö]glichepunkte|punktemoglich|totaal|aantal|gemiddelde|mogelijkepunten"
+    r"(grand|class|sub)?(totals?|sum|count|average|mean|median)|maximum|max(imum)?(points|punkte|punten|score)|pointspossible|outof|"
+    r"summe|gesamt|anzahl|durchschnitt|mittelwert|moglichepunkte|punktemoglich|totaal|aantal|gemiddelde|mogelijkepunten"
 )
 _NO_ID = {"", "-", "–", "?", "n/a", "nan", "null", "none"}
 

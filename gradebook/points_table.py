@@ -111,7 +111,9 @@ def _read_sheet(place: str, rows: list[Row], rubric: Rubric) -> list[PointsEntry
     for row in rows:
         student = student_id(row.cell(ids[0]))
         cells = {part: row.cell(column) for column, part in parts.items() if row.cell(column)}
-        if is_summary(student) or (not student and any(map(is_summary, row.filled))):
+        labels = [student] if student else [cell for cell in row.filled if any(map(str.isalpha, cell))]
+        all_full = all(cell_number(cell) == rubric.points[part] for part, cell in cells.items())
+        if labels and all(is_summary(label) or (all_full and heading(label) == "max") for label in labels):
             continue
         check_width(place, header, row)
         if cells and not student:

@@ -4,13 +4,13 @@ from charset_normalizer import from_bytes
 
 from graders.errors import Unreadable
 
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+
 
 def decode(data: bytes) -> str:
     """The text, without its byte-order mark. Raises Unreadable for bytes that are not text."""
-    # Left to guess, the library reads a short Windows roster as Polish, and takes maths for noise.
-    match = from_bytes(
-        data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100, preemptive_behaviour=False
-    ).best()
-    if match is None:
+    # The library's own ranking favours prose: it takes UTF-8's "2√3" for Windows text, so our order decides.
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False)
+    if not matches:
         raise Unreadable("It is not text in UTF-8, UTF-16 or Windows-1252.")
-    return str(match)
+    return str(min(matches, key=lambda match: _ENCODINGS.index(match.encoding)))

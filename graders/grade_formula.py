@@ -40,7 +40,7 @@ def standard_form(text: str) -> str:
     for word in re.findall(r"[^\W\d_]+", text):
         if word not in _WORDS:
             raise Unreadable(f"The word '{word}' is not known. {did_you_mean(word, _WORDS)}")
-    if stray := re.search(r"[^a-z0-9 .,;+*/^()%-]", text):
+    if stray := re.search(r"[^a-z0-9 .,;+*/^()-]", text):
         raise Unreadable(f"The sign '{stray[0]}' is not known.")
     if "points" not in text:
         raise Unreadable("It does not use the student's points.")

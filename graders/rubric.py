@@ -94,7 +94,9 @@ class Rubric:
         if self.voided:
             sentences.insert(0, f"The {total} points that count are first scaled to {decimal_text(maximum)}.")
         if (needed := self.pass_points()) is not None:
-            sentences.append(f"The pass mark is {self.scale.pass_text}: {decimal_text(needed)} of {total} points.")
+            sentences.append(
+                f"The pass mark is {self.scale.pass_text}, which takes {decimal_text(needed)} of the {total} points."
+            )
         if bonus := [part for part in self.points if part in self.bonus]:
             subject = f"Part {bonus[0]} is a bonus" if len(bonus) == 1 else f"Parts {', '.join(bonus)} are a bonus"
             best = self.grade(sum(self.points.values(), Fraction(0))).text

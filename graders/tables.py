@@ -24,6 +24,7 @@ MAX_CELL_LENGTH = 131_072  # the csv module's own limit
 SEPARATORS = "\t;,|:"
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _SAMPLE_ROWS = 200
+_END = "\0"  # put on a last line of its own, to see whether a quote is still open there
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u202a\u202c\u2060\xad\x1a"))
 _NUMBER = re.compile(r"[+-]?([0-9]{1,9}(\.[0-9]{0,20})?|\.[0-9]{1,20})(e[+-]?[0-9]{1,2})?", re.IGNORECASE)
 
@@ -112,11 +113,11 @@ def _text_table(path: Path, data: bytes, fits: Callable[[list[Row]], object]) ->
         separator = next((s for s in ranked if fits(samples[s])), ranked[0])
     if text.count(separator) > MAX_CELLS:
         raise _too_large(path, f"{MAX_CELLS:,} cells")
-    rows = list(islice(_split(path, text, separator), MAX_ROWS + 1))
-    if len(rows) > MAX_ROWS:
+    rows = list(islice(_split(path, f"{text}\n{_END}", separator), MAX_ROWS + 2))
+    if len(rows) > MAX_ROWS + 1:
         raise _too_large(path, f"{MAX_ROWS:,} rows")
     _check_quotes(path, rows, separator)
-    return rows
+    return rows[:-1]
 
 
 def _regularity(rows: list[Row]) -> int:
@@ -139,11 +140,12 @@ def _split(path: Path, text: str, separator: str) -> Iterator[Row]:
 
 
 def _check_quotes(path: Path, rows: list[Row], separator: str) -> None:
-    """A quote that is never closed would swallow the rows below it without a word."""
+    """A quote that is not closed swallows the rows below it, up to the next quote or the end of the file."""
     for row in rows:
-        for cell in row.cells if "\n" in row.text else ():
-            later_lines = cell.split("\n")[1:]
-            if later_lines and all(line.count(separator) >= max(1, len(row.cells) - 1) for line in later_lines if line):
+        for column, cell in enumerate(row.cells if "\n" in row.text else ()):
+            later = [line.count(separator) for line in cell.split("\n")[1:] if line]
+            holds_rows = any(later) and later == [len(row.cells) - 1] * (len(later) - 1) + [column]
+            if holds_rows or cell.endswith(_END):
                 raise Refusal(
                     f"{path}, line {row.line}: a cell in quotes runs on over the rows below it. "
                     "Close the quote, or remove it."
@@ -163,7 +165,7 @@ def _workbook(path: Path, data: bytes) -> dict[str, list[Row]]:
         for about in book.sheets_metadata:
             if about.typ != SheetTypeEnum.WorkSheet or about.visible != SheetVisibleEnum.Visible:
                 continue
-            sheet = book.get_sheet_by_name(about.name)
+            sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
             height, width = (index + 1 for index in sheet.end or (0, 0))
             cells_read += height * width
             if height > MAX_ROWS or cells_read > MAX_CELLS:
