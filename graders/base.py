@@ -26,6 +26,18 @@ def is_blank(answer: Json) -> bool:
     return answer is None
 
 
+def flattened(value: Json) -> list[Json]:
+    """The entries of nested lists, row by row."""
+    if not isinstance(value, list):
+        return [value]
+    return [entry for row in value for entry in flattened(row)] if value and isinstance(value[0], list) else value
+
+
+def copies_a_given(entries: list[Json], givens: Givens) -> bool:
+    """Whether these entries are just one of the question's givens, written out again."""
+    return any(flattened(given) == entries for given in givens.values())
+
+
 @dataclasses.dataclass
 class Grader(ABC):
     """A key, and the way to judge answers against it.
@@ -76,6 +88,14 @@ class Grader(ABC):
         """The key as it stands in an answer file."""
         return self.key
 
+    def rounded(self) -> Json:
+        """The key as a student writes it who rounds as the paper asks."""
+        return self.answer()
+
+    def marking_points(self) -> list[str]:
+        """What a marker looks for. Only answers that a person must mark have these."""
+        return []
+
     def value(self) -> Any:
         """The key as a solver computes with it: what `Sheet.ask` returns."""
         return self.key
@@ -88,8 +108,15 @@ class Grader(ABC):
         """
         return self.value()
 
+    def follow(self, answer: Json, givens: Givens, *, unrounded: bool) -> Any:
+        """`carry` for an answer as it was given. A blank or unreadable one takes the key's value."""
+        try:
+            return self.value() if is_blank(answer) else self.carry(self.read(answer), givens, unrounded=unrounded)
+        except Unreadable:
+            return self.value()
+
     def with_key(self, key: Any) -> Self:
-        """The same grader for another key: a second right answer, or a named mistake."""
+        """The same grader for another key, which may be in the form of `answer`: a second right answer, or a mistake."""
         return dataclasses.replace(self, key=key)
 
     def to_json(self) -> dict[str, Json]:

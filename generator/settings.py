@@ -1,0 +1,58 @@
+"""Reads a TOML file into typed settings, with errors that name the place and suggest the right word."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+
+from graders.decoding import decode
+from graders.errors import Refusal, did_you_mean
+
+T = TypeVar("T")
+
+
+def read_settings(path: Path, kind: type[T]) -> T:
+    text = decode(path.read_bytes())
+    try:
+        return msgspec.convert(tomllib.loads(text), kind)
+    except tomllib.TOMLDecodeError as error:
+        advice = " For text with backslashes, use 'single quotes'." if "\\" in str(error) else ""
+        raise Refusal(f"{path}: {error}.{advice}") from None
+    except msgspec.ValidationError as error:
+        raise Refusal(f"{path}: {explained(error, kind)}") from None
+
+
+def explained(error: msgspec.ValidationError, kind: Any) -> str:
+    """The error in a lecturer's words. Items of a list count from 1."""
+    message, _, path = str(error).partition(" - at `$")
+    steps = re.findall(r"\.(\w+)(?:\[(\d+)\])?", path)
+    place = ", ".join(f"{name} {int(index) + 1}" if index else name for name, index in steps)
+    kinds = list(_members(msgspec.inspect.type_info(kind)))
+    for name, _ in steps:
+        kinds = [member for field in _fields(kinds) if field.encode_name == name for member in _members(field.type)]
+    if unknown := re.search(r"unknown field `(.*)`", message):
+        known = [field.encode_name for field in _fields(kinds)]
+        message = f"there is no setting '{unknown[1]}'. {did_you_mean(unknown[1], known)}"
+    elif missing := re.search(r"missing required field `(.*)`", message):
+        message = f"the setting '{missing[1]}' is missing."
+    elif invalid := re.search(r"Invalid enum value '(.*)'", message):
+        allowed = [str(v) for k in kinds if isinstance(k, msgspec.inspect.LiteralType) for v in k.values]
+        message = f"'{invalid[1]}' is not allowed. {did_you_mean(invalid[1], allowed)}"
+    return f"{place}: {message}" if place else message
+
+
+def _members(kind: msgspec.inspect.Type) -> Iterator[msgspec.inspect.Type]:
+    if isinstance(kind, msgspec.inspect.UnionType):
+        for member in kind.types:
+            yield from _members(member)
+    elif isinstance(kind, msgspec.inspect.ListType):
+        yield from _members(kind.item_type)
+    else:
+        yield kind
+
+
+def _fields(kinds: list[msgspec.inspect.Type]) -> list[msgspec.inspect.Field]:
+    return [field for kind in kinds if isinstance(kind, msgspec.inspect.StructType) for field in kind.fields]
