@@ -146,10 +146,9 @@ class Sheet:
         """The options in an order that is this paper's own, and the same at every replay."""
         self._shuffles += 1
 
-        def rank(numbered: tuple[int, T]) -> bytes:
-            return hashlib.sha256(f"{self._salt}/{self._shuffles}/{numbered[0]}".encode()).digest()
-
-        return [option for _, option in sorted(enumerate(options), key=rank)]
+        # The order follows from the options themselves, so correcting which one is right moves none of them.
+        salt = f"{self._salt}/{self._shuffles}"
+        return sorted(options, key=lambda option: hashlib.sha256(f"{salt}/{option}".encode()).digest())
 
     def variant(self, name: str) -> None:
         """Names the structure that the next parts have, so that the class report can compare variants."""
