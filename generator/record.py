@@ -85,6 +85,15 @@ class Record:
         with self.db:
             yield
 
+    @contextmanager
+    def trial(self) -> Iterator[None]:
+        """A transaction that is never stored."""
+        self.db.execute("BEGIN IMMEDIATE")
+        try:
+            yield
+        finally:
+            self.db.rollback()
+
     def setting(self, name: str, kind: type[T], default: T) -> T:
         row = self.db.execute("SELECT value FROM settings WHERE name = ?", [name]).fetchone()
         return msgspec.json.decode(row[0], type=kind) if row else default

@@ -4,7 +4,6 @@ import csv
 import io
 import shutil
 from collections.abc import Iterable
-from fractions import Fraction
 from pathlib import Path
 
 import msgspec
@@ -74,7 +73,7 @@ def _row(result: Result, book: Gradebook) -> Iterable[str]:
     yield grade.text if grade else ""
     yield "" if not grade or grade.passed is None else "yes" if grade.passed else "no"
     yield decimal_text(book.rubric.total, _PLACES)
-    yield decimal_text(sum((a.points for a in result.adjustments), Fraction(0)), _PLACES) if result.adjustments else ""
+    yield decimal_text(result.adjusted, _PLACES) if result.adjustments else ""
     yield spreadsheet_text(" ".join(notes))
     for name, part in result.parts.items():
         yield "" if result.points is None or name in waiting else decimal_text(part.points, _PLACES)

@@ -68,6 +68,10 @@ class Result:
     grade: Grade | None
 
     @property
+    def adjusted(self) -> Fraction:
+        return sum((adjustment.points for adjustment in self.adjustments), Fraction(0))
+
+    @property
     def waiting(self) -> list[str]:
         return [name for name, part in self.parts.items() if part.mark.status is Status.REVIEW]
 
@@ -121,8 +125,7 @@ def read_gradebook(record: Record, students: Collection[str] | None = None, prog
             parts[name] = PartResult(answers.get(id, {}).get(name), mark, automatic, decision, maximum)
         result = Result(student, *papers[id], Standing.ABSENT, parts, adjustments.get(id_key(id), []), None, None)
         if id in marks:
-            earned = [part.points for part in parts.values()] + [entry.points for entry in result.adjustments]
-            result.points = sum(earned, Fraction(0))
+            result.points = sum((part.points for part in parts.values()), result.adjusted)
             result.status = Standing.REVIEW if result.waiting else Standing.FINAL
         if id in held:
             result.status = Standing.HELD
