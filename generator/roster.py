@@ -10,14 +10,12 @@ from pathlib import Path
 import msgspec
 
 from generator import roster_columns as columns
+from generator.ids import id_fault, id_key
 from graders.errors import Refusal
 from graders.tables import Row, heading, read_sheets
 
-MAX_ID_LENGTH = 64
 MAX_NAME_LENGTH = 200
-SPARE = "spare"
 _LISTED = 10
-_WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com[0-9¹²³]|lpt[0-9¹²³]) *(\..*)?", re.IGNORECASE)
 _SUFFIX = re.compile(r"[JS]n?r\.?|II|III|IV|Ph\.?D\.?|[BM]\.?Sc\.?")
 _STUDENT_ROLE = re.compile(r"student|member|learner|mitglied|teilnehmer|studierende|deelnemer|cursist", re.IGNORECASE)
 _OTHER_ROLE = re.compile(
@@ -80,7 +78,7 @@ def sample_roster(size: int, seed: str) -> Roster:
     students = []
     for number in range(size):
         faker = fakers[number % len(fakers)]
-        given, family = (unicodedata.normalize("NFC", name) for name in (faker.first_name(), faker.last_name()))
+        given, family = faker.first_name(), faker.last_name().partition(",")[0]  # a few carry a title
         row = {"id": f"{number + 1:04}", "name": f"{given} {family}"}
         students.append(Student(row["id"], row["name"], f"{family}, {given}", row))
     return Roster(students)
@@ -193,27 +191,15 @@ def _split_name(name: str) -> tuple[str, str]:
     return given, family + suffix
 
 
-def _id_fault(text: str) -> str | None:
-    if re.fullmatch(r"[0-9][.,][0-9]+E\+?[0-9]+", text, re.IGNORECASE):
-        return "has been rounded by a spreadsheet; export the roster again"
-    if len(text) > MAX_ID_LENGTH:
-        return f"is longer than {MAX_ID_LENGTH} characters"
-    if text.lower().startswith(SPARE):
-        return f"starts with '{SPARE}', which is kept for spare papers"
-    if not re.fullmatch(r"[^\W_][\w .@+'-]*(?<!\.)", text) or _WINDOWS_DEVICE.fullmatch(text):
-        return "cannot be a file name on every system; use letters, digits and - _ . @ between them"
-    return None
-
-
 def _check(path: Path, column: str, found: list[tuple[int, Student]]) -> None:
     faults, alike = [], defaultdict(list)
     for line, student in found:
         if not student.id:
             faults.append(f"line {line}: {student.name[:60] or 'this row'} has no id; fill it in, or delete the row")
-        elif fault := _id_fault(student.id):
+        elif fault := id_fault(student.id):
             faults.append(f"line {line}: the id {student.id[:80]!r} {fault}")
         else:
-            alike[unicodedata.normalize("NFKC", student.id).upper().casefold().lstrip("0")].append((line, student.id))
+            alike[id_key(student.id)].append((line, student.id))
         if len(student.name) > MAX_NAME_LENGTH:
             faults.append(f"line {line}: the name is longer than {MAX_NAME_LENGTH} characters; shorten it")
     for group in (group for group in alike.values() if len(group) > 1):

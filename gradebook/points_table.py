@@ -6,6 +6,7 @@ from pathlib import Path
 
 import msgspec
 
+from generator.ids import id_key
 from generator.roster_columns import check_width, has_id_heading, id_columns, is_summary, student_id
 from graders.errors import Refusal
 from graders.parts import part_name, question_of
@@ -36,12 +37,14 @@ def read_points_table(path: Path | str, rubric: Rubric) -> list[PointsEntry]:
     for sheet, rows in sheets.items():
         place = f"{path}, sheet '{sheet}'" if len(sheets) > 1 else str(path)
         for entry in _read_sheet(place, rows, rubric):
-            earlier = entries.setdefault((entry.student, entry.part), entry)
+            earlier = entries.setdefault((id_key(entry.student), entry.part), entry)
             if earlier.score != entry.score:
                 raise Refusal(
                     f"{place}, line {entry.line}: {entry.student} already has other points for {entry.part}, "
                     f"on line {earlier.line}. Keep one of the two."
                 )
+    if not entries:
+        raise Refusal(f"{path} has a header but no points. Fill them in, and check that the file was saved.")
     return list(entries.values())
 
 

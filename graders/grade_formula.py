@@ -44,6 +44,8 @@ def standard_form(text: str) -> str:
         raise Unreadable(f"The sign '{stray[0]}' is not known.")
     if "points" not in text:
         raise Unreadable("It does not use the student's points.")
+    if text.count("points") > 1 and re.search("[0-9] points", text):
+        raise Unreadable("After a number, 'points' may be a unit or a factor. Leave it out, or write a * sign.")
     return re.sub(r"(?<![a-z0-9)])(?<![a-z0-9)] )\( ?points ?\)(?! ?[a-z0-9(])", "points", _settle_commas(text))
 
 

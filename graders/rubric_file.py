@@ -27,7 +27,6 @@ _SCALE_NAMES = {
     "us-letter": "us usletters letter letters",
     "percentage": "percent prozent procent",
 }
-_RULED_LINE = re.compile(r"[-=_:|+\s]*|```\w*")
 
 
 @dataclass
@@ -42,7 +41,7 @@ class _Contents:
     adjustments: list[Setting] = field(default_factory=list)
 
     def read(self, rows: list[Row], titled: bool) -> None:
-        rows = [row for row in rows if not row.text.startswith("#") and not _RULED_LINE.fullmatch(row.text)]
+        rows = [row for row in rows if not row.text.startswith("#")]
         for row, following in zip_longest(rows, rows[1:]):
             try:
                 self._take(row, following, in_title=titled and not self.points.points)
@@ -54,7 +53,9 @@ class _Contents:
             raise Unreadable(f"The line is longer than {MAX_LINE_LENGTH:,} characters. Is this the rubric?")
         if self.thresholds.take(row, following):
             return
-        setting = read_setting(self.path, row)
+        setting = read_setting(self.path, self.points.without_remarks(row))
+        if setting and setting.name in ("bonus", "adjustment"):  # these fill several cells
+            setting = read_setting(self.path, row)
         if setting and not (in_title and setting.plain and not re.match(r"[0-9(]|\S+ ?[*/+]", setting.value)):
             self._keep(setting)
         elif not self.points.take(row) and not (in_title and _could_be_title(row)):

@@ -47,12 +47,14 @@ def _label(text: str) -> str | None:
     """What heads a row or column: a part, a question's number, a letter, or 'total'."""
     if letter := _LETTER.fullmatch(text):
         return letter[1].lower()
+    if (number := cell_number(text)) and number.denominator == 1:
+        return part_name(str(number))
     return "total" if _TOTAL.fullmatch(heading(text)) else part_name(text)
 
 
 def _cells(row: Row) -> list[str]:
     """A line that no separator cuts is cut at its spaces."""
-    return row.cells if len(row.filled) > 1 else _WORD.findall(row.text)
+    return row.cells if len(row.filled) > 1 else _WORD.findall(row.text) or row.cells
 
 
 def _first(cells: list[str]) -> int:
@@ -75,11 +77,28 @@ class PointsReader:
     def take(self, row: Row) -> bool:
         """Whether the row was part of the table. Raises Unreadable for one that is, but is wrong."""
         cells = _cells(row)
-        if self._grid:
-            return self._take_grid_row(row, cells)
+        if self._grid and self._take_grid_row(row, cells):
+            return True
+        if self._grid and self.points:
+            return False
+        self._grid = {}  # it was a title such as "Exam 1"
         if not self.points and (self._take_list_header(cells) or self._take_grid_header(cells)):
             return True
+        if _LETTER.fullmatch(cells[_first(cells)]) and not self._list and points_in(cells[-1] or row.filled[-1]):
+            raise Unreadable("This row of a grid needs a header right above it that numbers the questions 1, 2, 3.")
         return self._take_list_row(row, cells)
+
+    def without_remarks(self, row: Row) -> Row:
+        """A setting written in the list's two columns, without any words in its other columns."""
+        if not self._list:
+            return row
+        naming, column = self._list
+        name, value = row.cell(naming[0]), row.cell(column)
+        others = {n: cell for n, cell in enumerate(row.cells) if cell and n not in (naming[0], column)}
+        are_remarks = all(any(self._headings[n : n + 1]) and cell[0].isalpha() for n, cell in others.items())
+        if name and value and are_remarks and value.count("(") == value.count(")"):
+            return Row(row.line, [name, value], f"{name}\t{value}")
+        return row
 
     def _take_list_header(self, cells: list[str]) -> bool:
         headings = [heading(cell) for cell in cells]
@@ -125,7 +144,7 @@ class PointsReader:
             shift = max(0, start + 1 - min(self._grid))  # a pasted header may have lost its empty corner
             placed = [(self._grid.get(column - shift), cell) for column, cell in values.items()]
         if label == "total" and len(values) == 1:
-            placed = [("total", *values.values())]
+            placed = [("total", cell) for cell in values.values()]
         for above, cell in placed:
             if above is None:
                 raise Unreadable(f"'{cell}' stands under no heading. Write decimal points, and one cell a column.")

@@ -38,8 +38,8 @@ def continuous_scale(settings: dict[str, Setting], maximum: Fraction) -> Continu
     if step <= 0 or step * 10**STEP_PLACES % 1:
         raise settings["step"].refusal("the step must be a decimal above zero, such as 0.1, 0.25 or 1.")
     grades = {name: _number(settings[name]) for name in ("skip", "floor", "ceiling") if name in settings}
-    for name, grade in grades.items():
-        if grade % step:
+    for name, value in grades.items():
+        if value % step:
             raise settings[name].refusal(f"'{name}' is no multiple of the step, {float(step):g}. Change one of them.")
     rounding = (
         " ".join(settings["rounding"].value.lower().replace("-", " ").split()) if "rounding" in settings else "half up"
@@ -54,7 +54,7 @@ def continuous_scale(settings: dict[str, Setting], maximum: Fraction) -> Continu
     if (mark := settings.get("pass mark")) is None:
         return scale
     grade, unit = amount_in(mark.value)
-    in_grades = not unit or (unit == "%" and (worst, best) == (0, 100))
+    in_grades = not unit or (unit == "%" and worst == 0 and best == 100)
     if grade is None or not in_grades or not min(worst, best) <= grade <= max(worst, best):
         raise mark.refusal(
             f"the pass mark is the lowest grade that passes, not '{mark.value}'. "
@@ -109,7 +109,7 @@ def _lines(settings: dict[str, Setting], maximum: Fraction) -> Lines:
 def _share(setting: Setting, maximum: Fraction) -> Fraction:
     number, unit = amount_in(setting.value)
     # A bare 0.6 is how a spreadsheet stores 60%; a bare 20 could be points or per cent.
-    share = None if number is None else number / {"%": 100, "points": maximum, "": 1}[unit]
+    share = None if number is None else number / {"%": Fraction(100), "points": maximum, "": Fraction(1)}[unit]
     if share is None or not 0 <= share < 1:
         raise setting.refusal(
             f"'{setting.name}' needs an amount below full marks with its unit, such as '55%' or '20 points', "

@@ -6,7 +6,7 @@ import re
 import unicodedata
 import zipfile
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
@@ -26,6 +26,8 @@ _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _SAMPLE_ROWS = 200
 _END = "\0"  # put on a last line of its own, to see whether a quote is still open there
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u202a\u202c\u2060\xad\x1a"))
+_RULED_LINE = re.compile(r"[-=_:|+ ]{3,}|```\w*")  # as in a table pasted from Markdown
+_NUMBER_SIGNS = str.maketrans("−–,．０１２３４５６７８９", "--..0123456789")
 _NUMBER = re.compile(r"[+-]?([0-9]{1,9}(\.[0-9]{0,20})?|\.[0-9]{1,20})(e[+-]?[0-9]{1,2})?", re.IGNORECASE)
 
 
@@ -78,8 +80,7 @@ def heading(text: str) -> str:
 
 def cell_number(text: str) -> Fraction | None:
     """A plain number with a decimal point or comma. Not a calculation: in a table, 3/4 may mean 3 out of 4."""
-    text = re.sub(r" ?½$", ".5", text).replace("−", "-").replace("–", "-").replace(",", ".")
-    text = unicodedata.normalize("NFKC", text) if text.replace(".", "").isdecimal() else text
+    text = re.sub(r" ?½$", ".5", text).translate(_NUMBER_SIGNS)
     return Fraction(text) if _NUMBER.fullmatch(text) else None
 
 
@@ -103,8 +104,11 @@ def _text_table(path: Path, data: bytes, fits: Callable[[list[Row]], object]) ->
         text = decode(data)
     except Unreadable as error:
         raise Refusal(f"{path} cannot be read. {error} {way_out}") from error
-    if "\0" in text or text.startswith(("%PDF", "{\\rtf")):
+    if text.startswith(("%PDF", "{\\rtf")):
         raise Refusal(f"{path} is neither a workbook nor plain text. {way_out}")
+    if "\0" in text:
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise Refusal(f"{path}, line {line}: a zero byte is no part of plain text. {way_out}")
     if declared := re.match(r'"?sep=(.)"?[,;\t ]*(?=[\r\n])', text, re.IGNORECASE):
         text, separator = text[declared.end() :], declared[1]
     else:
@@ -130,7 +134,7 @@ def _split(path: Path, text: str, separator: str) -> Iterator[Row]:
     line = 1
     try:
         for cells in reader:
-            if any(cells) and (row := _row(line, cells, separator)).filled:
+            if any(cells) and (row := _row(line, cells, separator)).filled and not _RULED_LINE.fullmatch(row.text):
                 yield row
             line = reader.line_num + 1
     except csv.Error as error:
@@ -155,7 +159,8 @@ def _check_quotes(path: Path, rows: list[Row], separator: str) -> None:
 def _workbook(path: Path, data: bytes) -> dict[str, list[Row]]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-    sheets, cells_read = {}, 0
+    sheets: dict[str, list[Row]] = {}
+    cells_read = 0
     try:
         if data.startswith(_ZIP):
             with zipfile.ZipFile(io.BytesIO(data)) as archive:
@@ -170,8 +175,8 @@ def _workbook(path: Path, data: bytes) -> dict[str, list[Row]]:
             cells_read += height * width
             if height > MAX_ROWS or cells_read > MAX_CELLS:
                 raise _too_large(path, f"{MAX_ROWS:,} rows or {MAX_CELLS:,} cells")
-            values = sheet.to_python(skip_empty_area=False, preserve_errors=True)
-            rows = (_row(line, [_cell_text(value) for value in row], "\t") for line, row in enumerate(values, 1))
+            values: Sequence[Sequence[object]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+            rows = (_row(line, [_cell_text(cell) for cell in cells], "\t") for line, cells in enumerate(values, 1))
             sheets[about.name] = [row for row in rows if row.filled]
     except (CalamineError, zipfile.BadZipFile) as error:
         raise Refusal(

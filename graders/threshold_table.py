@@ -15,12 +15,13 @@ from graders.tables import Row, cell_number, heading
 
 _GRADE_HEADINGS = {"grade", "grades", "letter", "lettergrade", "note", "noten", "cijfer"}
 _LIMIT_HEADING = re.compile(
-    r"(from|atleast|minimum|min|lowest|lowerbound|thresholds?|ab|mindestens|mindest|vanaf|minimaal|in|"
+    r"(from|atleast|minimum|min|lowest|lowerbound|thresholds?|ab|von|van|mindestens|mindest|vanaf|minimaal|in|"
     r"percentage|percent|prozent|procent|points|punkte|punktzahl|punten|score)*"
 )
 _CAPTIONS = {"thresholds", "thresholdtable", "gradethresholds", "gradeboundaries", "notengrenzen", "grenzen"}
 _FROM = re.compile(r"^(?:>=|≥|from|at least|ab|vanaf) ?", re.IGNORECASE)
-_OTHERWISE = {"below", "otherwise", "else", "sonst", "darunter", "anders", "lager"}
+_OTHERWISE = re.compile(r"(<|below|under|otherwise|else|unter|darunter|sonst|onder|anders)[ 0-9.,%]*", re.IGNORECASE)
+_UPPER_HEADING = re.compile(r"(to|upto|max|maximum|highest|bis|tot|totenmet)(percent|prozent|points|punkte|punten)?")
 _SHORT_GRADE = re.compile(r"[A-Z][A-Z]?[+*−-]?|[0-9]{1,2}([.,][0-9]{1,2})?")
 _FIELD = re.compile(r"(?:(?:>=|≥|from|ab|vanaf) ?)?[^\s:;=]+(?: ?%| (?:points|punkte|punten)\b)?", re.IGNORECASE)
 
@@ -41,7 +42,11 @@ def _is_limit_heading(text: str) -> bool:
 
 
 def _limit(text: str) -> tuple[Fraction | None, str]:
-    return (Fraction(0), "%") if text.lower() in _OTHERWISE else amount_in(_FROM.sub("", text))
+    if _OTHERWISE.fullmatch(text):
+        return Fraction(0), ""
+    ends = [amount_in(end.strip()) for end in re.split(r"(?<=[0-9% ])[-–]", _FROM.sub("", text), maxsplit=1)]
+    numbers = [number for number, _ in ends if number is not None]
+    return min(numbers) if len(numbers) == len(ends) else None, ends[-1][1]
 
 
 @dataclass
@@ -52,6 +57,7 @@ class ThresholdReader:
     rows: list[tuple[str, Fraction, str, int]] = field(default_factory=list)  # grade, limit, unit, line
     _unit: str = ""
     _grade_column: int | None = None
+    _width: int = 2  # three with a column of upper limits, which say nothing new
     _across: list[str] = field(default_factory=list)  # the grades of a table that runs from left to right
 
     def take(self, row: Row, following: Row | None) -> bool:
@@ -65,7 +71,7 @@ class ThresholdReader:
             return True
         if heading(row.text) in _CAPTIONS or (following and self._take_header(fields, following)):
             return True
-        if len(fields) != 2 or read_setting(self.path, row):
+        if len(fields) != self._width or read_setting(self.path, row):
             return False
         if self._grade_column is None:
             pairs = [(g, limit) for g, limit in (fields, fields[::-1]) if _SHORT_GRADE.fullmatch(g) and "%" in limit]
@@ -82,8 +88,9 @@ class ThresholdReader:
         # "grade, points" is also a formula; it is a header when a threshold follows.
         if column is None or len(fields) < 2 or len(below) != len(fields) or read_setting(self.path, following):
             return False
-        if len(fields) == 2 and _is_limit_heading(fields[1 - column]):
-            self._grade_column = column
+        has_upper = len(fields) == 3 and column == 0 and _UPPER_HEADING.fullmatch(heading(fields[2]))
+        if (len(fields) == 2 or has_upper) and _is_limit_heading(fields[1 - column]):
+            self._grade_column, self._width = column, len(fields)
             self._read_unit(fields[1 - column])
             return True
         if column == 0 and len(fields) > 2 and _is_limit_heading(below[0]):
