@@ -1,7 +1,6 @@
 """A formula, right when it equals the key wherever the key is defined."""
 
 import dataclasses
-import math
 from functools import lru_cache
 from random import Random
 from typing import ClassVar
@@ -65,7 +64,7 @@ class Formula(Grader):
     def read(self, answer: Json) -> Chain:
         if isinstance(answer, bool) or not isinstance(answer, str | int | float):
             raise Unreadable("The answer is not a formula.")
-        if not isinstance(answer, str) and not abs(answer) < math.inf or isinstance(answer, int) and abs(answer) > 1e99:
+        if not isinstance(answer, str) and not abs(answer) < 1e99:
             raise Unreadable("The answer is too large.")
         return read_chain(str(answer), self._scope().symbols)
 

@@ -12,7 +12,7 @@ from graders.errors import Unreadable
 from graders.formulas.notation import plain, sides
 from graders.formulas.tokens import MAX_DIGITS, MAX_EXPONENT, THOUSANDS_OR_DECIMAL
 
-_DECIMAL = re.compile(r"([0-9]*)(?:[.,]([0-9]*))?(?:[eE]([-+]?[0-9]+))?")
+_DECIMAL = re.compile(r"([0-9]*)(?:[.,]([0-9]*))?(?: ?[eE]([-+]?[0-9]+))?(?:\.\.\.)?")
 _GROUPED = re.compile(r"([1-9][0-9]{0,2}([ ,.'])[0-9]{3}(?:\2[0-9]{3})*)((?!\2)[.,][0-9]+)?")
 _FRACTION = re.compile(r"(?:([0-9]+) +(?=[1-9]))?([0-9]+) */ *([0-9]+)")
 _MIXED_LATEX = re.compile(r"([0-9]+)\W?frac *\{([0-9]+)\} *\{([0-9]+)\}")
@@ -21,7 +21,8 @@ _PREAMBLE = re.compile(
     r"(?:[A-Za-z][\w ]*: *)?(?:~|(?:approx(?:imately)?|about|around|roughly|circa|ca)(?![a-z])\.?)? *", re.IGNORECASE
 )
 _UNIT = re.compile(r"(?<=[0-9)} ])(?:(%|per ?cent)|param(?:eter)?s?|weights?|bits?|nats?)$", re.IGNORECASE)
-_LETTER_X_AS_TIMES = re.compile(r"(?<=[0-9)])( ?)[xX]\1(?=[0-9(])")
+_LETTER_X_AS_TIMES = re.compile(r"(?<=[0-9)])(?<!^0)( ?)[xX]\1(?=[0-9(])")
+_REMARK = re.compile(r"[0-9.,/]+ +\([^()]*\)")
 _NAME = re.compile(r"[A-Za-z]+")
 
 
@@ -82,6 +83,8 @@ def _side(text: str) -> _Side:
     if side:
         signed = -scale if text.startswith("-") else scale
         return _Side(tuple(value * signed for value in side.values), side.rounding * scale)
+    if _REMARK.fullmatch(unsigned):
+        raise Unreadable("The brackets may hold a factor or a remark.")
     if unit and unit[1] and re.search("[-+]", unsigned):
         raise Unreadable("The percent sign may belong to the last number or to the whole.")
 

@@ -1,13 +1,13 @@
 """A whole typed answer: a label, a formula, or a chain of them."""
 
 import re
+from contextlib import suppress
 from functools import lru_cache
 
 from graders.errors import Unreadable
 from graders.formulas.notation import BREAK, plain, sides
 from graders.formulas.reading import Reading, readings
 from graders.formulas.symbols import Symbols
-from graders.formulas.tree import Tree
 
 #: The readings of each side that is a formula. There are none if the answer only names what was asked for.
 Chain = tuple[tuple[Reading, ...], ...]
@@ -20,6 +20,7 @@ _DERIVATIVE = re.compile(
     rf"|(?:∇|nabla|grad)[\w{{}}]*\s*(?:{_NAME})?{_OF}"
 )
 _PRIMED = re.compile(rf"({_NAME}'+)(\([\w{{}}, ]*\))?")
+_LABEL = re.compile(rf"{_NAME}'*(?:\^[({{]+[a-z]\+1[)}}]+)?{_OF}")
 _UPDATE = re.compile(r"([\w{}]+)\s*([-+])=([^=]+)")
 
 
@@ -34,12 +35,9 @@ def read_chain(text: str, symbols: Symbols) -> Chain:
         return ()
     chain = []
     for step in steps:
-        try:
-            found = readings(step, symbols)
-        except Unreadable:
-            continue  # A label, or a step such as dE/dy * dy/dw.
-        if step is not written[0] or not _is_label(found[0].tree):
-            chain.append(found)
+        if step is not written[0] or not _LABEL.fullmatch(step.replace(BREAK, "")):
+            with suppress(Unreadable):  # A step such as dE/dy * dy/dw cannot be checked.
+                chain.append(readings(step, symbols))
     return (*chain, readings(result, symbols))
 
 
@@ -49,10 +47,3 @@ def _names_a_derivative(side: str, symbols: Symbols) -> bool:
         name = primed[1].rstrip("'")
         return primed[1] not in symbols.functions and name not in symbols.vectors
     return not ("d" in symbols.own and side.startswith(("d", "(d", "frac{d"))) and bool(_DERIVATIVE.fullmatch(side))
-
-
-def _is_label(tree: Tree) -> bool:
-    """Whether it is a name such as w or g(z), which before an equals sign says what is being given."""
-    if tree.kind in ("call", "given"):
-        return all(part.kind == "variable" for part in tree.parts)
-    return tree.kind in ("variable", "constant")

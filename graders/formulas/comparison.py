@@ -28,6 +28,7 @@ MAX_SWITCHES = 12
 #: High-precision work on one answer, in steps at one point and 50 digits: about a second.
 BUDGET = 20_000
 
+_NO_VALUE = "The key has no value at any point that was tried."
 _UNDECIDED = "The formula could not be compared with the key, even in high precision."
 
 
@@ -76,18 +77,20 @@ class _Comparison:
 
     def difference(self) -> Difference | None:
         fixed, points = self.fixed, self.fixed.sample.points
-        if fixed.gap.shape[-1] == 1:
-            return self._precisely(points[:, :1], [], wide=fixed.span(0) > FLOAT_SPAN)
         start = int(fixed.counts.argmax())
         wide = fixed.span(start) > FLOAT_SPAN
+        if fixed.gap.shape[-1] == 1:
+            if not wide and fixed.differs.any():
+                return Difference(fixed, int(fixed.differs.argmax()), fixed)
+            return self._precisely(points[:, [start]], [], wide=wide)
         differing = np.count_nonzero(fixed.differs[:ORDINARY])
         if differing >= ENOUGH and not wide:
             return Difference(fixed, int(fixed.differs.argmax()), fixed)
 
         convinced = not wide and np.count_nonzero(fixed.agrees(1e-11)[:ORDINARY]) >= ENOUGH
-        suspects = [_few(points, fixed.differs)] if fixed.differs.any() else []
-        witnesses = points[:, :0] if convinced else points[:, np.flatnonzero(fixed.counts)[:ENOUGH]]
-        if not all(evaluation.smooth for evaluation in fixed.evaluations):
+        suspects = [_few(points, fixed.differs)] if np.count_nonzero(fixed.differs) else []
+        witnesses = points[:, :0] if convinced else _few(points, fixed.counts[: max(ORDINARY, start + 1)])
+        if not (convinced and self._has_no_narrow_part()):
             suspects.append(_few(points, fixed.counts & ~fixed.differs & ~fixed.agrees(1e-3, 1e-6)))
             suspects += self._beyond_branches(points[:, start])
             for survey in self._closer_looks(points[:, start]):
@@ -97,8 +100,19 @@ class _Comparison:
         if convinced and not any(found.size for found in suspects):
             return None
         if not convinced and not witnesses.size:
-            raise Unreadable("The key has no value at any point that was tried.")
+            raise Unreadable(_NO_VALUE)
         return self._precisely(witnesses, suspects, wide=wide)
+
+    def _has_no_narrow_part(self) -> bool:
+        """Whether every branch is so broad that the fixed points cover it."""
+        fixed = self.fixed
+        if all(evaluation.smooth for evaluation in fixed.evaluations):
+            return True
+        if not fixed.switches:
+            return all(0.01 <= number <= 10 for number in self._numbers())
+        return {0.5, 1, 2}.issuperset(self._numbers()) and all(
+            ENOUGH <= np.count_nonzero(switch[:ORDINARY] > 0) <= ORDINARY - ENOUGH for switch in fixed.switches
+        )
 
     def _numbers(self) -> list[float]:
         texts = {text for evaluation in self.fixed.evaluations for text in evaluation.numbers}
@@ -144,7 +158,7 @@ class _Comparison:
             if survey.differs.any():
                 return Difference(survey, int(survey.differs.argmax()), self.fixed)
             if needed.any() and not survey.counts[needed].any():
-                raise Unreadable("The key has no value at any point that was tried.")
+                raise Unreadable(_NO_VALUE)
             unsettled = survey.counts & ~survey.agrees(1e-30, 1e-30)
             points, needed = points[:, unsettled], needed[unsettled]
             if not unsettled.any():

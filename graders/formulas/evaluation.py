@@ -58,7 +58,8 @@ class Evaluation:
 
     @staticmethod
     def _error(step: Ball, point: int) -> Any:
-        return 0 if step.error is EXACT else step.error.item(point if step.error.size > 1 else 0)
+        error = 0 if step.error is EXACT else step.error.item(point if step.error.size > 1 else 0)
+        return error if error < inf else inf
 
     def _value(self, tree: Tree) -> Ball:
         if tree.kind == "variable":
@@ -118,6 +119,8 @@ class Evaluation:
         )
         if ratio is not None and ratio.denominator == 1 and abs(ratio) <= MAX_WHOLE_POWER:
             power = self._whole_power(base, abs(ratio.numerator))
+            if abs(ratio) > 4:
+                power = power._replace(error=power.error + (base.size != 0) * self.arithmetic.underflow)
             return power if ratio >= 0 else self._divide(self.arithmetic.number("1"), power)
         self.smooth &= tree.parts[0].kind in ("number", "constant")
         if ratio is None or ratio.denominator % 2 == 0:

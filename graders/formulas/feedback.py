@@ -47,10 +47,10 @@ def _constantly_off(fixed: Survey) -> Fault | None:
         return not ((abs(residue) > noise + 1e-9 * answer.size) & fixed.counts).any()
 
     factor = given / expected if expected else 0
-    if 1e-9 < abs(factor - 1) < 1e9 and abs(factor) > 1e-9:
-        if holds(answer.value - factor * key.value, fixed.noise * (1 + abs(factor))):
-            flipped = abs(factor + 1) < 1e-9
-            return Fault("The sign is flipped." if flipped else f"The answer is {_simple(factor)} times the key.", True)
+    plausible = 1e-9 < abs(factor - 1) < 1e9 and abs(factor) > 1e-9
+    if plausible and holds(answer.value - factor * key.value, fixed.noise * (1 + abs(factor))):
+        flipped = abs(factor + 1) < 1e-9
+        return Fault("The sign is flipped." if flipped else f"The answer is {_simple(factor)} times the key.", True)
     term = given - expected
     if 1e-9 < abs(term) < 1e9 and holds(answer.value - key.value - term, fixed.noise + 1e-6 * abs(term)):
         return Fault(f"The answer is too {'large' if term > 0 else 'small'} by a constant, {_simple(abs(term))}.")

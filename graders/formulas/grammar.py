@@ -1,8 +1,10 @@
 """The grammar. It keeps a product as it was typed, since only `reading` can tell what binds to what in 1/2x."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import cache, lru_cache
-from typing import Any, NamedTuple
+from operator import attrgetter
+from typing import Any
 
 from lark import Lark, UnexpectedToken
 from lark import Token as LarkToken
@@ -11,30 +13,31 @@ from lark.lexer import Lexer
 from graders.errors import Unreadable
 from graders.formulas.tokens import Token
 
-GRAMMAR = """
-?value: test
-      | test _IF test (_ELSE value)?          -> cases
-?test: sum
-     | test RELATION sum                      -> test
-sum: product                                  -> first_term
-   | SIGN product                             -> first_term
-   | sum SIGN product                         -> more
-product: factor                               -> first_factor
-       | product factor                       -> more
-       | product OPERATOR signed              -> more
-?signed: factor
-       | SIGN signed                          -> signed
-?factor: atom
-       | atom _CARET signed                   -> power
-       | head signed                          -> apply
-head: FUNCTION base exponent
-base: (_UNDER atom)?                          -> optional
-exponent: (_CARET SIGN? atom)?                -> optional
-?atom: LEAF
-     | OPEN value (_COMMA value)* _CLOSE      -> group
-     | BAR value _BAR_CLOSE (_UNDER atom)?    -> bars
-     | FRAC atom atom                         -> frac
-     | atom TRANSPOSE                         -> transpose
+# Written out in place, not as rules of their own: that spares the parser more than half of its steps.
+_ATOM = "(LEAF | atom)"
+_FACTOR = "(LEAF | atom | factor)"
+_SIGNED = "(LEAF | atom | factor | signed)"
+_VALUE = "(sum | test | cases)"
+
+GRAMMAR = f"""
+?start: {_VALUE}
+cases: (sum | test) _IF (sum | test) (_ELSE {_VALUE})?
+test: (sum | test) RELATION sum
+sum: SIGN? product
+   | sum SIGN product                          -> more
+product: {_FACTOR}
+       | product {_FACTOR}                     -> more
+       | product OPERATOR {_SIGNED}            -> more
+signed: SIGN {_FACTOR}
+factor: {_ATOM} _CARET {_SIGNED}               -> power
+      | (FUNCTION | head) {_SIGNED}            -> apply
+head: FUNCTION (base | base? exponent)
+base: _UNDER {_ATOM}
+exponent: _CARET SIGN? {_ATOM}
+atom: OPEN {_VALUE} (_COMMA start)* _CLOSE     -> group
+    | BAR {_VALUE} _BAR_CLOSE base?            -> bars
+    | FRAC {_ATOM} {_ATOM}                     -> frac
+    | {_ATOM} TRANSPOSE                        -> transpose
 """
 _TERMINALS = {
     **dict.fromkeys(("number", "variable", "constant"), "LEAF"),
@@ -44,7 +47,8 @@ _TERMINALS = {
 }
 
 
-class Phrase(NamedTuple):
+@dataclass(slots=True)
+class Phrase:
     """A token or a rule of the grammar. `spaced` says whether a space comes before it."""
 
     kind: str
@@ -71,9 +75,9 @@ class _Builder:
 
     def __init__(self) -> None:
         rules: dict[str, Callable[[Any], Any]] = {kind: _opened(kind) for kind in ("group", "bars", "frac", "signed")}
-        rules |= {kind: _joined(kind) for kind in ("cases", "test", "power", "apply", "head", "transpose")}
-        rules |= {"first_term": _joined("sum"), "first_factor": _joined("product"), "more": _more, "optional": list}
-        rules |= {terminal: lambda token: token.value for terminal in _TERMINALS.values() if terminal[0] != "_"}
+        joined = ("cases", "test", "sum", "product", "power", "apply", "head", "base", "exponent", "transpose")
+        rules |= {kind: _joined(kind) for kind in joined} | {"more": _more}
+        rules |= {terminal: attrgetter("value") for terminal in _TERMINALS.values() if terminal[0] != "_"}
         vars(self).update(rules)
 
 
@@ -94,7 +98,7 @@ class _ReadyTokens(Lexer):
 def _parser() -> Any:
     # Lark hands a token to the builder only if its terminal has a pattern, though no pattern is ever matched.
     terminals = "".join(f'{name}: "{name}"\n' for name in sorted(set(_TERMINALS.values())))
-    return Lark(GRAMMAR + terminals, start="value", parser="lalr", lexer=_ReadyTokens, transformer=_Builder())
+    return Lark(GRAMMAR + terminals, parser="lalr", lexer=_ReadyTokens, transformer=_Builder())
 
 
 def parse(tokens: list[Token]) -> Phrase:

@@ -156,7 +156,7 @@ class _Reader:
         if not rest or phrase.kind not in ("power", "apply") or _innermost(phrase.parts[1]).kind not in _LEAVES:
             return self.read(phrase)
         taken = [phrase.parts[1]]
-        is_function = phrase.kind == "apply" and phrase.parts[0].parts[0].text not in ("sqrt", "cbrt", "root")
+        is_function = phrase.kind == "apply" and _function(phrase.parts[0]).text not in ("sqrt", "cbrt", "root")
         if _joins(rest) and self.route.turns_off(Doubt.REMOTE if is_function else Doubt.POSSIBLE) != is_function:
             while _joins(rest):
                 taken.append(rest.pop())
@@ -164,10 +164,10 @@ class _Reader:
             if _is_simple(rest[-1]) and self.route.turns_off(Doubt.REMOTE):
                 while rest and _is_simple(rest[-1]):
                     taken.append(rest.pop())
-            elif rest[-1][:3] == ("operator", "/", False) and self.route.turns_off(Doubt.POSSIBLE):
+            elif rest[-1].text == "/" and not rest[-1].spaced and self.route.turns_off(Doubt.POSSIBLE):
                 taken += [rest.pop(), rest.pop()]
         if len(taken) > 1:
-            phrase = phrase._replace(parts=[phrase.parts[0], Phrase("product", "", False, taken)])
+            phrase = Phrase(phrase.kind, "", phrase.spaced, [phrase.parts[0], Phrase("product", "", False, taken)])
         return self.read(phrase)
 
     def _power(self, base: Phrase, exponent: Phrase) -> Tree:
@@ -199,7 +199,7 @@ class _Reader:
             phrase = phrase.parts[0]
         double = phrase.kind == "bars" and len(phrase.parts) == 1
         inside = self.read(phrase.parts[0] if double else phrase)
-        norm = {ONE: "norm1", TWO: "norm"}.get(self.read(order) if order else TWO)
+        norm = {ONE: "norm1", TWO: "norm"}.get(self.read(order.parts[0]) if order else TWO)
         if not norm:
             raise Unreadable("Only the 1-norm and the 2-norm can be checked.")
         if self._shape(inside):
@@ -212,7 +212,9 @@ class _Reader:
             return self._raised(self._apply(head, operand.parts[0]), self.read(operand.parts[1]))
         if operand.kind == "transpose" and operand.parts[0].kind == "group":
             return self._transposed(self._apply(head, operand.parts[0]), operand.parts[1].text)
-        function, base, exponent = head.parts
+        function = _function(head)
+        scripts = {script.kind: script.parts for script in head.parts}
+        base, exponent = scripts.get("base", []), scripts.get("exponent")
         if function.kind == "given" and operand.kind != "group":
             raise Unreadable(f"The function {function.text} needs its argument in brackets.")
         arguments = [*map(self.read, operand.parts if operand.kind == "group" else [operand]), *map(self.read, base)]
@@ -242,6 +244,10 @@ class _Reader:
                 return node("dot", *arguments)
             return multiply(arguments, set(), self.symbols.vectors, self.route)
         return call("ln", arguments[0]) if name == "log" and arguments[1:] == [E] else Tree(kind, name, (*arguments,))
+
+
+def _function(head: Phrase) -> Phrase:
+    return head.parts[0] if head.parts else head
 
 
 def _innermost(phrase: Phrase) -> Phrase:

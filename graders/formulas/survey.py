@@ -3,6 +3,8 @@
 from functools import cached_property
 from math import inf
 
+import numpy as np
+
 from graders.formulas.arithmetic import Array
 from graders.formulas.evaluation import Evaluation, anywhere
 from graders.formulas.scope import Sample
@@ -20,7 +22,7 @@ class Survey:
         self.noise = (key.result.error + answer.result.error) * MARGIN
         self.gap = abs(key.result.value - answer.result.value)
         self.differs: Array = anywhere(self.gap > self.noise) & self.counts
-        if answer.undefined.any():
+        if np.count_nonzero(answer.undefined):
             self.differs |= answer.undefined & self.counts & ~anywhere(~(key.result.size + key.result.error < inf))
 
     def agrees(self, relative: float, absolute: float = 0) -> Array:

@@ -51,6 +51,8 @@ class Symbols:
 
     def split(self, word: str, indices: dict[str, str]) -> list[Meaning]:
         """The names in a word. `indices` remembers the i of x_i, since x_i and x_j cannot both be x."""
+        if self.free and word == "sigma":
+            return [("variable", word)]  # Only the question can say whether it is a spread or a sigmoid.
         if meaning := self.own.get(word) or _STANDARD.get(word):
             return [meaning]
         if len(word) > MAX_WORD:
@@ -75,6 +77,8 @@ class Symbols:
             head, rest = word[:end], word[end:]
             if rest.startswith(("_", "}")) or head.endswith("_") or head.count("{") != head.count("}"):
                 continue
+            if head.endswith("_n") and rest.startswith(("ew", "ext")):
+                continue  # w_new is not w_n times e times w.
             meaning, index = self._meaning(head), ""
             if not meaning and (indexed := _INDEXED.fullmatch(usual_spelling(head))):
                 meaning, index = self._meaning(indexed[1]), indexed[2] or indexed[3]

@@ -1,6 +1,7 @@
 """Writes a formula as plain text that reads back the same, or as LaTeX, with no more brackets than it needs."""
 
 import re
+from itertools import pairwise
 
 from graders.formulas.notation import GREEK
 from graders.formulas.tree import ONE, E, Tree, node, product
@@ -58,7 +59,7 @@ def _tidy(tree: Tree) -> Tree:
     if tree.kind == "fraction":
         tree = parts[0] if parts[1] == ONE else node("fraction", *parts)
     else:
-        tree = product([part for part in _spliced("product", parts) if part != ONE] or [ONE])
+        tree = product([part for part in parts if part != ONE] or [ONE])
     return _negated(tree) if sum(signs) % 2 else tree
 
 
@@ -82,7 +83,7 @@ class _Text:
         return f"({text})"
 
     def _name(self, name: str) -> str:
-        return re.sub(r"_([^_']{2,})", r"_{\1}", name) if "-" in name or "+" in name else name
+        return re.sub(r"_([^_']*[-+][^_']*)", r"_{\1}", name) if "_" in name else name
 
     def _leaf(self, tree: Tree) -> str:
         return self._name(tree.name) if tree.kind == "variable" else tree.name
@@ -162,8 +163,9 @@ class _Tex(_Text):
         return rf"{digits} \cdot 10^{{{int(exponent)}}}" if exponent else digits
 
     def _product(self, tree: Tree) -> str:
-        text = self.write(tree.parts[0], _POWER)
-        for before, factor in zip(tree.parts, tree.parts[1:], strict=False):
+        factors = _spliced("product", list(tree.parts))
+        text = self.write(factors[0], _POWER)
+        for before, factor in pairwise(factors):
             written = self.write(factor, _POWER)
             if written[0] in "0123456789." or (before.kind == "number" and written.startswith(r"\frac")):
                 text += r" \cdot "
