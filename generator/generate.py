@@ -19,7 +19,7 @@ from generator.plan import Plan, read_plan
 from generator.publish import OUTPUTS, publish, withdraw
 from generator.record import FILE_NAME, Record, contents_json, to_json
 from generator.roster import Roster, Student
-from graders.decoding import decode
+from graders.decoding import read_text
 from graders.errors import Refusal, did_you_mean
 
 MAX_PAPERS = 50_000
@@ -87,7 +87,7 @@ def _create(out: Path, plan: Plan, seed: str | None) -> None:
         raise Refusal(f"{out} has {found[0]} but no {FILE_NAME}. It may be an exam that was sat: give another --out.")
     settings = {
         "exam": plan.exam,
-        "exam file": decode(plan.path.read_bytes()),
+        "exam file": read_text(plan.path),
         "course folder": str(plan.path.resolve().parent),
         "sources": plan.library.sources(),
         "seed": secrets.token_hex(16) if seed is None else seed,

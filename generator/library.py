@@ -15,7 +15,7 @@ from pathlib import Path
 
 from generator.dice import Redraw
 from generator.question import Question
-from graders.decoding import decode
+from graders.decoding import read_text
 from graders.errors import Refusal, did_you_mean
 
 BANK = Path(__file__).parent.parent / "question_bank"
@@ -98,7 +98,7 @@ class Library:
             return {}
         files = {entry.path for entry in self._own} | {*self._course.glob("*.py"), *self._course.glob("questions/**/*")}
         return {
-            path.relative_to(self._course).as_posix(): decode(path.read_bytes())
+            path.relative_to(self._course).as_posix(): read_text(path)
             for path in sorted(files)
             if path.suffix in _SOURCE_SUFFIXES and path.is_file() and not path.name.startswith(".")
         }

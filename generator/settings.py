@@ -8,14 +8,14 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from graders.decoding import decode
+from graders.decoding import read_text
 from graders.errors import Refusal, did_you_mean
 
 T = TypeVar("T")
 
 
 def read_settings(path: Path, kind: type[T]) -> T:
-    text = decode(path.read_bytes())
+    text = read_text(path)
     try:
         return msgspec.convert(tomllib.loads(text), kind)
     except tomllib.TOMLDecodeError as error:

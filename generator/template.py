@@ -92,7 +92,8 @@ def _environment() -> "Environment":
 
 @lru_cache(maxsize=4096)
 def _compiled(source: str) -> "Template":
-    return _environment().from_string(source)
+    # Jinja would take the minus of <<-x>> for white-space control, and print x.
+    return _environment().from_string(source.replace("<<-", "<< -"))
 
 
 def render(source: str, values: Mapping[str, Any]) -> str:

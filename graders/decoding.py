@@ -1,8 +1,10 @@
 """Turns the bytes of a user's file into text."""
 
+from pathlib import Path
+
 from charset_normalizer import from_bytes
 
-from graders.errors import Unreadable
+from graders.errors import Refusal, Unreadable
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
@@ -14,3 +16,11 @@ def decode(data: bytes) -> str:
     if not matches:
         raise Unreadable("It is not text in UTF-8, UTF-16 or Windows-1252.")
     return str(min(matches, key=lambda match: _ENCODINGS.index(match.encoding)))
+
+
+def read_text(path: Path) -> str:
+    """The text of one of the lecturer's files, with its line ends made alike."""
+    try:
+        return decode(path.read_bytes()).replace("\r\n", "\n").replace("\r", "\n")
+    except Unreadable as error:
+        raise Refusal(f"{path}: {error}") from None

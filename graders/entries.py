@@ -50,7 +50,7 @@ def _splits(answer: Json, labels: list[str]) -> Iterator[list[Json]]:
     elif isinstance(answer, str) and len(labels) > 1:
         if len(answer) > MAX_LENGTH:
             raise Unreadable(f"The answer is longer than {MAX_LENGTH:,} characters.")
-        text = _bare(answer)
+        text = _bare(_bare(answer))
         for separator in _SEPARATORS:
             pieces = _split_outside_brackets(text, separator)
             named = [(match[1], match[2]) for piece in pieces if (match := _NAMED.fullmatch(piece))]
