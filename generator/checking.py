@@ -88,7 +88,8 @@ def check_question(candidate: Candidate, library: Library, seeds: range, reasons
         variants.update(part.variant for part in drawn.parts)
     checked.distinct = len(givens)
     if candidate.givens is None and checked.draws:
-        claimed = entry.template.variants
+        # The claim is made for the default options.
+        claimed = 1 if candidate.options else entry.template.variants
         if checked.distinct < int(0.75 * claimed * (1 - (1 - 1 / claimed) ** checked.draws)):
             advice = "draw more freely, or lower the class's `variants`"
             checked.faults[f"only {checked.distinct} of {checked.draws} draws differ; {advice}"] = None

@@ -25,7 +25,7 @@ class Figure:
     """A drawing area, in centimetres from its bottom left corner."""
 
     def __init__(self, width: float, height: float, caption: str = "") -> None:
-        self.drawing = Drawing(float(width), float(height), [], caption)
+        self.drawing = Drawing(*_rounded((width, height)), [], caption)
 
     def _place(self, at: Position) -> Position:
         return at
@@ -114,8 +114,8 @@ class Plot(Figure):
             self._tick((x[0], tick), (x[1], tick) if grid else None, tick, "left")
         self.line([(x[0], y[1]), (x[0], y[0]), (x[1], y[0])])
         self.drawing.shapes += [
-            Label((self._LEFT + size[0] / 2, 0.25), x_label, small=True),
-            Label((0.25, self._BOTTOM + size[1] / 2), y_label, small=True, upright=True),
+            Label(_rounded((self._LEFT + size[0] / 2, 0.25)), x_label, small=True),
+            Label(_rounded((0.25, self._BOTTOM + size[1] / 2)), y_label, small=True, upright=True),
         ]
 
     def _place(self, at: Position) -> Position:
@@ -141,7 +141,7 @@ class Plot(Figure):
             x, y = self._LEFT + self._size[0] + self._EDGE, self._BOTTOM + self._size[1] - 0.5 * self._legend_rows - 0.2
             self._stroke((x, y), (x + 0.8, y), width=1, dash=dash, grey=grey)
             self.drawing.shapes.append(Label(_rounded((x + 0.8, y)), name, "right", small=True))
-            self.drawing.width = x + self._LEGEND_WIDTH
+            self.drawing.width = round(float(x) + self._LEGEND_WIDTH, 3)
             self._legend_rows += 1
 
 

@@ -135,7 +135,8 @@ class Sheet:
         options = [self.text(option, **settings) for option in (reason, *wrong_reasons)]
         why: Grader
         if self._reasons == "choose" and wrong_reasons:
-            why = Choice(options[0], self.shuffled(options))
+            # Sorted first, so that the letters stay put when a correction or a slip makes another reason the right one.
+            why = Choice(options[0], self.shuffled(sorted(options)))
         else:
             why = Written(options[0], [self.text(point, **settings) for point in look_for])
         grader = Reasoned({"verdict": verdict, "reason": why}) if verdict else why
