@@ -2,15 +2,18 @@
 
 from graders.base import Grader
 from graders.choice import Choice, MultipleChoice
+from graders.direction import Direction
 from graders.group import Group, Reasoned
 from graders.key import Mistake
 from graders.labels import Labels, Verdict, Verdicts
 from graders.mark import Mark, Status
 from graders.numeric import Matrix, Number, Vector
+from graders.partition import Partition
 from graders.written import Written
 
 __all__ = [
     "Choice",
+    "Direction",
     "Grader",
     "Group",
     "Labels",
@@ -19,6 +22,7 @@ __all__ = [
     "Mistake",
     "MultipleChoice",
     "Number",
+    "Partition",
     "Reasoned",
     "Status",
     "Vector",
