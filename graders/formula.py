@@ -98,7 +98,7 @@ def _text(formula: object) -> str:
     return formula.text if isinstance(formula, Expression) else str(formula)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=256)
 def _compiled(text: str, scope: Scope) -> Key:
     return Key(as_written(text, scope.symbols), scope)
 
@@ -117,9 +117,9 @@ def _expression(tree: Tree) -> Expression:
 def _hint(scope: Scope) -> str:
     vectors = [name for name in scope.names if name in scope.symbols.vectors]
     groups = [
-        _listed("the vector", vectors),
         *(f"${tex_name(name)}$" for name in scope.names if name not in vectors),
         _listed("the function", list(scope.functions)),
+        _listed("the vector", vectors),
     ]
     named = [group for group in groups if group]
     return f"You may use {_in_prose(named)}." if named else "Give the exact value."

@@ -62,12 +62,10 @@ class Key:
         sample = sample or self.scope.fixed
         return Survey(sample, key, sample.evaluate(answer))
 
+    @np.errstate(all="ignore")
     def difference(self, answer: Tree, budget: Budget) -> Difference | None:
         """None if the answer is right. Raises `Unreadable` if that cannot be decided."""
-        if answer == self.tree:
-            return None
-        with np.errstate(all="ignore"):
-            return _Comparison(self, answer, budget).difference()
+        return None if answer == self.tree else _Comparison(self, answer, budget).difference()
 
 
 class _Comparison:
@@ -170,7 +168,7 @@ class _Comparison:
     def _precise_survey(self, points: Array, digits: int) -> Survey:
         from graders.formulas.precise import precise  # Most answers never need mpmath.
 
-        steps = sum(len(evaluation.steps) for evaluation in self.fixed.evaluations)
+        steps = sum(step.value[..., 0].size for evaluation in self.fixed.evaluations for step in evaluation.steps)
         self.budget.spend(steps * points.shape[1] * (1 + (digits / 300) ** 2))
         return self.key.survey(self.answer, Sample(self.key.scope, points.copy(), precise(digits)))
 

@@ -27,7 +27,7 @@ class Definition(NamedTuple):
 
 def anywhere(mask: Array) -> Array:
     """For each point, whether the mask holds in any entry of a vector."""
-    return mask if mask.ndim == 1 else mask.reshape(-1, mask.shape[-1]).any(0)
+    return mask if mask.ndim == 1 else np.asarray(mask.reshape(-1, mask.shape[-1]).any(0))
 
 
 class Evaluation:
@@ -117,11 +117,11 @@ class Evaluation:
         ratio: Fraction | int | None = (
             int(exponent.name) if exponent.kind == "number" and exponent.name.isdigit() else rational(exponent)
         )
-        if ratio is not None and ratio.denominator == 1 and abs(ratio) <= MAX_WHOLE_POWER:
+        if ratio is not None and ratio.denominator == 1 and abs(ratio.numerator) <= MAX_WHOLE_POWER:
             power = self._whole_power(base, abs(ratio.numerator))
-            if abs(ratio) > 4:
+            if abs(ratio.numerator) > 4:
                 power = power._replace(error=power.error + (base.size != 0) * self.arithmetic.underflow)
-            return power if ratio >= 0 else self._divide(self.arithmetic.number("1"), power)
+            return power if ratio.numerator >= 0 else self._divide(self.arithmetic.number("1"), power)
         self.smooth &= tree.parts[0].kind in ("number", "constant")
         if ratio is None or ratio.denominator % 2 == 0:
             self._exclude(base.value + base.error < 0)

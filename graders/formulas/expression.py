@@ -6,7 +6,7 @@ from functools import lru_cache
 from graders.formulas.reading import as_written
 from graders.formulas.symbols import Symbols, usual_spelling
 from graders.formulas.tree import Tree, substitute
-from graders.formulas.writing import as_tex, as_text
+from graders.formulas.writing import as_tex, as_text, tidy
 
 
 @dataclass(frozen=True, slots=True, init=False)
@@ -45,7 +45,7 @@ def _read(text: str) -> Tree:
 @lru_cache(maxsize=4096)
 def _substituted(text: str, values: tuple[tuple[str, str], ...]) -> str:
     trees = {usual_spelling(name): _read(value) for name, value in values}
-    return as_text(substitute(as_written(text, _any_symbols(tuple(trees))), trees))
+    return as_text(tidy(substitute(as_written(text, _any_symbols(tuple(trees))), trees)))
 
 
 @lru_cache(maxsize=4096)

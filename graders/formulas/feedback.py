@@ -26,32 +26,34 @@ def diagnose(key: Key, answer: Tree, difference: Difference) -> Fault:
     expected, given = fixed.key.result.value, fixed.answer.result.value
     if expected.ndim != given.ndim and fixed.key.result.size.any():
         return Fault(f"The answer is {_KINDS[given.ndim]}, but it should be {_KINDS[expected.ndim]}.")
-    if fixed.gap.shape[-1] == 1:
-        return Fault("The sign is flipped.", True) if expected == -given != 0 else Fault(_example(difference))
-    with np.errstate(all="ignore"):
-        if fault := _constantly_off(fixed):
-            return fault
-    if missing := _missing(key, answer):
+    if fault := _constantly_off(fixed):
+        return fault
+    present = key.scope.depends_on(answer)
+    if missing := sorted(variables_in(key.tree) & key.scope.rows.keys() - present):
         return Fault(f"The answer should depend on {', '.join(missing)}.")
-    return Fault(_only_negative(fixed) + _example(difference))
+    return Fault(_only_negative(fixed) + _example(difference, present | key.scope.depends_on(key.tree)))
 
 
+@np.errstate(all="ignore")
 def _constantly_off(fixed: Survey) -> Fault | None:
     key, answer = fixed.key.result, fixed.answer.result
     point = int(fixed.differs.argmax())
-    if not fixed.differs[point] or (fixed.answer.undefined & fixed.counts).any():
+    if not fixed.differs[point] or np.count_nonzero(fixed.answer.undefined & fixed.counts):
         return None
     expected, given = (ball.value.item(point if ball.value.size > 1 else 0) for ball in (key, answer))
 
+    slack = 1e-9 * answer.size
+
     def holds(residue: Array, noise: Array) -> bool:
-        return not ((abs(residue) > noise + 1e-9 * answer.size) & fixed.counts).any()
+        return not np.count_nonzero((abs(residue) > noise + slack) & fixed.counts)
 
     factor = given / expected if expected else 0
-    plausible = 1e-9 < abs(factor - 1) < 1e9 and abs(factor) > 1e-9
+    flipped = abs(factor + 1) < 1e-9
+    # Of two constants, one is always a multiple of the other.
+    plausible = flipped or (fixed.gap.shape[-1] > 1 and 1e-9 < abs(factor - 1) < 1e9 and abs(factor) > 1e-9)
     if plausible and holds(answer.value - factor * key.value, fixed.noise * (1 + abs(factor))):
-        flipped = abs(factor + 1) < 1e-9
         return Fault("The sign is flipped." if flipped else f"The answer is {_simple(factor)} times the key.", True)
-    term = given - expected
+    term = given - expected if fixed.gap.shape[-1] > 1 else 0
     if 1e-9 < abs(term) < 1e9 and holds(answer.value - key.value - term, fixed.noise + 1e-6 * abs(term)):
         return Fault(f"The answer is too {'large' if term > 0 else 'small'} by a constant, {_simple(abs(term))}.")
     return None
@@ -62,30 +64,24 @@ def _simple(number: float) -> str:
     return str(fraction) if abs(fraction - number) < 1e-10 * abs(number) else f"{number:.10g}"
 
 
-def _missing(key: Key, answer: Tree) -> list[str]:
-    """The key's variables that the answer has neither by name nor through an equal quantity."""
-    scope = key.scope
-    present = scope.depends_on(answer)
-    absent = variables_in(key.tree) - present
-    return sorted(name for name in absent if name in scope.rows)
-
-
 def _only_negative(fixed: Survey) -> str:
     if not 0 < np.count_nonzero(fixed.differs[:ORDINARY]) < np.count_nonzero(fixed.counts[:ORDINARY]):
         return ""
     for name, ball in fixed.sample.values.items():
         if ball.value.shape == fixed.counts.shape:
-            positive = (ball.value > 0) & fixed.counts
-            if positive.any() and not fixed.differs[positive].any():
+            positive = ball.value > 0
+            if not np.count_nonzero(positive & fixed.differs) and np.count_nonzero(positive & fixed.counts):
                 return f"The answer is wrong only for negative {name}. "
     return ""
 
 
-def _example(difference: Difference) -> str:
+def _example(difference: Difference, present: set[str]) -> str:
     survey, point, _ = difference
     scope, undefined = survey.sample.scope, survey.answer.undefined
-    values = [f"{name} = {_shown(survey.sample.points[row], point)}" for name, row in scope.rows.items()]
-    place = f"Near {', '.join(values)} the" if difference.fixed.gap.shape[-1] > 1 else "The"
+    values = [
+        f"{name} = {_shown(survey.sample.points[row], point)}" for name, row in scope.rows.items() if name in present
+    ]
+    place = f"Near {', '.join(values)} the" if values else "The"
     expected = _shown(survey.key.result.value, point)
     if undefined[point % len(undefined)]:
         return f"{place} answer has no value, but the key is {expected}."

@@ -1,7 +1,6 @@
-"""The grammar. It keeps a product as it was typed, since only `reading` can tell what binds to what in 1/2x."""
+"""The grammar. It keeps a product as it was typed, since only `meaning` can tell what binds to what in 1/2x."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from functools import cache, lru_cache
 from operator import attrgetter
 from typing import Any
@@ -11,7 +10,7 @@ from lark import Token as LarkToken
 from lark.lexer import Lexer
 
 from graders.errors import Unreadable
-from graders.formulas.tokens import Token
+from graders.formulas.tokens import Phrase, Token
 
 # Written out in place, not as rules of their own: that spares the parser more than half of its steps.
 _ATOM = "(LEAF | atom)"
@@ -23,11 +22,10 @@ GRAMMAR = f"""
 ?start: {_VALUE}
 cases: (sum | test) _IF (sum | test) (_ELSE {_VALUE})?
 test: (sum | test) RELATION sum
-sum: SIGN? product
-   | sum SIGN product                          -> more
-product: {_FACTOR}
-       | product {_FACTOR}                     -> more
-       | product OPERATOR {_SIGNED}            -> more
+sum: SIGN? {_FACTOR}
+   | sum SIGN {_FACTOR}                        -> next_term
+   | sum {_FACTOR}                             -> next_factor
+   | sum OPERATOR {_SIGNED}                    -> next_factor
 signed: SIGN {_FACTOR}
 factor: {_ATOM} _CARET {_SIGNED}               -> power
       | (FUNCTION | head) {_SIGNED}            -> apply
@@ -47,16 +45,6 @@ _TERMINALS = {
 }
 
 
-@dataclass(slots=True)
-class Phrase:
-    """A token or a rule of the grammar. `spaced` says whether a space comes before it."""
-
-    kind: str
-    text: str
-    spaced: bool
-    parts: list[Any]
-
-
 def _opened(kind: str) -> Callable[[list[Phrase]], Phrase]:
     return lambda parts: Phrase(kind, parts[0].text, parts[0].spaced, parts[1:])
 
@@ -65,8 +53,17 @@ def _joined(kind: str) -> Callable[[list[Phrase]], Phrase]:
     return lambda parts: Phrase(kind, "", parts[0].spaced, parts)
 
 
-def _more(parts: list[Phrase]) -> Phrase:
-    parts[0].parts.extend(parts[1:])
+def _next_term(parts: list[Phrase]) -> Phrase:
+    parts[0].parts += parts[1:]
+    return parts[0]
+
+
+def _next_factor(parts: list[Phrase]) -> Phrase:
+    terms = parts[0].parts
+    if terms[-1].kind == "product":
+        terms[-1].parts += parts[1:]
+    else:
+        terms[-1] = Phrase("product", "", terms[-1].spaced, [terms[-1], *parts[1:]])
     return parts[0]
 
 
@@ -75,8 +72,8 @@ class _Builder:
 
     def __init__(self) -> None:
         rules: dict[str, Callable[[Any], Any]] = {kind: _opened(kind) for kind in ("group", "bars", "frac", "signed")}
-        joined = ("cases", "test", "sum", "product", "power", "apply", "head", "base", "exponent", "transpose")
-        rules |= {kind: _joined(kind) for kind in joined} | {"more": _more}
+        joined = ("cases", "test", "sum", "power", "apply", "head", "base", "exponent", "transpose")
+        rules |= {kind: _joined(kind) for kind in joined} | {"next_term": _next_term, "next_factor": _next_factor}
         rules |= {terminal: attrgetter("value") for terminal in _TERMINALS.values() if terminal[0] != "_"}
         vars(self).update(rules)
 

@@ -16,7 +16,7 @@ from graders.mark import Mark, Status
 _RESTATED = "This only names what was asked for. Work it out."
 
 
-@lru_cache(maxsize=16384)
+@lru_cache(maxsize=4096)
 def mark_chain(key: Key, chain: Chain, partial: bool) -> Mark:
     steps = [side for side in chain if not _restates(side[0].tree, key)]
     if not steps:

@@ -73,7 +73,8 @@ def plain(text: str) -> str:
         raise Unreadable(f"The answer is longer than {MAX_LENGTH} characters.")
     if not text.isascii():
         text = _VULGAR.sub(_vulgar_fraction, text)
-        text = _SUPERSCRIPTS.sub(r"^{\g<0>}", _SUBSCRIPTS.sub(r"_{\g<0>}", text))
+        text = _SUBSCRIPTS.sub(lambda found: f"_{{{found[0]}}}", text)
+        text = _SUPERSCRIPTS.sub(lambda found: f"^{{{found[0]}}}", text)
         text = unicodedata.normalize("NFKD", text).translate(_CHARACTERS)
     if "\\" in text:
         for pattern, replacement in _LATEX:

@@ -126,6 +126,6 @@ class Sample:
         self.outside |= evaluation.undefined
         return evaluation.result
 
+    @np.errstate(all="ignore")
     def evaluate(self, tree: Tree) -> Evaluation:
-        with np.errstate(all="ignore"):
-            return Evaluation(tree, self.values, self.scope.functions, self.arithmetic)
+        return Evaluation(tree, self.values, self.scope.functions, self.arithmetic)

@@ -27,8 +27,8 @@ class Survey:
 
     def agrees(self, relative: float, absolute: float = 0) -> Array:
         """Where they are equal within a noise that is itself this small."""
-        close = (self.gap <= self.noise) & (self.noise <= self.key.result.size * relative + absolute)
-        return ~anywhere(~(close & (self.gap < inf))) & self.counts & ~self.answer.undefined
+        close = (self.gap <= self.noise) & (self.noise <= self.key.result.size * relative + absolute) & (self.gap < inf)
+        return self.counts & ~(anywhere(~close) | self.answer.undefined)
 
     @property
     def evaluations(self) -> list[Evaluation]:

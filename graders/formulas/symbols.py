@@ -59,6 +59,8 @@ class Symbols:
             raise Unreadable(f"'{word[:20]}...' is too long to be a symbol.")
         if self.free:
             return [self._meaning(word) or ("variable", usual_spelling(word))]
+        if "_" in word and (meaning := self.own.get(usual_spelling(word))):
+            return [meaning]
         found = self._split(word, set())
         if found is None:
             known = f" It has {', '.join(self.own)}." if self.own else ""

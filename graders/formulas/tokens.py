@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import islice
+from typing import Any
 
 from graders.errors import Unreadable
 from graders.formulas.functions import ARGUMENTS
@@ -20,7 +22,7 @@ Token = tuple[str, str, bool]
 THOUSANDS_OR_DECIMAL = re.compile(r"[1-9][0-9]{0,2},[0-9]{3}")
 _TOKEN = re.compile(
     rf"(\s*){BREAK}*(?:"
-    r"((?:[0-9]+(?:[.,][0-9]+|\.(?![A-Za-z.]))?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)"
+    r"((?:[0-9]+(?:\.[0-9]+|,[0-9]++(?!\.[0-9])|\.(?![A-Za-z.]))?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)"
     r"|([Ll]og(?=_)|root(?=_)|[A-Za-z](?:[A-Za-z0-9]|_[A-Za-z0-9]|_\{[A-Za-z0-9, +-]+\})*)"
     r"|(\^\s*(?:T|\{T\}|\(T\))(?!anh?)|\.T|[<>]=?|\S))"
 )
@@ -35,11 +37,25 @@ _SIGNS = {
 _ENDS_OPERAND = frozenset(("number", "variable", "constant", "close", "transpose", "bar_close"))
 _ANGLES = re.compile(r"<((?:(?! if )[^<>,=])+),([^<>,=]+)>")
 _UPPER_INDEX = re.compile(r"([A-Za-z]+)\^(?:\{\(([ijknt](?:-1)?)\)\}|\(([ijknt](?:-1)?)\))")
+_TWO_LINES = re.compile(r"[\w)] *\n\s*[\w(]")
+_LOG_BASE = re.compile(r"log(?!2\(|10\()([0-9]+)(?=\()")
 _NUMBERED_LOG = re.compile(r"log(2|10)(?![0-9]|\s*[(|{^]|\s+\w)")
+
+
+@dataclass(slots=True)
+class Phrase:
+    """A token or a rule of the grammar. `spaced` says whether a space comes before it."""
+
+    kind: str
+    text: str
+    spaced: bool
+    parts: list[Any]
 
 
 def tokenise(text: str, symbols: Symbols) -> list[list[Token]]:
     """The tokens, once for each way in which the bars pair up, the likeliest first."""
+    if "\n" in text and _TWO_LINES.search(text.replace("\r", "")):
+        raise Unreadable("The answer has several lines, which may be separate statements.")
     tokens = _scan(_respell(text, symbols), symbols)
     if len(tokens) > MAX_TOKENS:
         raise Unreadable(f"The formula has more than {MAX_TOKENS} symbols.")
@@ -67,7 +83,7 @@ def _respell(text: str, symbols: Symbols) -> str:
         text = _ANGLES.sub(rf"{BREAK}dot(\1,\2)", text)
     if "E^" in text and "E" not in symbols.own and not symbols.free:
         text = text.replace("E^", "e^")
-    return _NUMBERED_LOG.sub(r"log \1", text) if "log" in text else text
+    return _NUMBERED_LOG.sub(r"log \1", _LOG_BASE.sub(r"log_\1", text)) if "log" in text else text
 
 
 def _scan(text: str, symbols: Symbols) -> list[Token]:
@@ -90,6 +106,8 @@ def _scan(text: str, symbols: Symbols) -> list[Token]:
             if last[0] == "number" and not (len(tokens) > 1 and tokens[-2][0] in ("caret", "under", "frac")):
                 raise Unreadable(f"Nothing stands between the numbers {last[1]} and {number[:20]}.")
             if "," in number and takes_commas[-1]:
+                if [token[1] for token in tokens[-2:-1]] == ["log"]:
+                    raise Unreadable(f"The comma in log({number}) may be a decimal comma or come before a base.")
                 first, second = number.split(",")
                 tokens += [_number(first, spaced), ("comma", ",", False), _number(second, False)]
             else:
@@ -136,7 +154,8 @@ def _number(text: str, spaced: bool) -> Token:
             raise Unreadable(f"The number {text[:20]} is too long or too large.")
         if THOUSANDS_OR_DECIMAL.fullmatch(digits) and not exponent:
             raise Unreadable(f"The comma in {text} may be a decimal comma or mark thousands.")
-    return ("number", text.replace(",", ".").rstrip(".").lower(), spaced)
+    text = text.replace(",", ".").rstrip(".").lower()
+    return ("number", f"0{text}" if text[0] == "." else text, spaced)
 
 
 def _pair_bars(tokens: list[Token], bars: list[int], depth: int) -> Iterator[list[Token]]:

@@ -11,7 +11,7 @@ from graders.errors import Unreadable
 from graders.formulas.comparison import Budget, Key
 from graders.formulas.points import ORDINARY
 from graders.formulas.tree import ONE, TWO, Tree, node, product, variables_in
-from graders.formulas.writing import as_text
+from graders.formulas.writing import as_text, tidy
 
 MAX_SLIPS = 12
 
@@ -23,7 +23,7 @@ def slips(key: Key) -> tuple[str, ...]:
     for slip in (node("minus", tree), node("product", TWO, tree), *islice(_altered(tree), MAX_SLIPS)):
         with suppress(Unreadable):
             if key.difference(slip, Budget()):
-                found.append(as_text(slip))
+                found.append(as_text(tidy(slip)))
     return tuple(dict.fromkeys(found)) or (as_text(node("sum", tree, ONE)),)
 
 

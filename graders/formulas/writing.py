@@ -25,11 +25,11 @@ _NAME = re.compile(r"([A-Za-z]+)(?:_(hat|bar|tilde))?_?([^']*)('*)")
 
 
 def as_text(tree: Tree) -> str:
-    return _Text().write(_tidy(tree))
+    return _Text().write(tree)
 
 
 def as_tex(tree: Tree, *, factor: bool = False) -> str:
-    return _Tex().write(_tidy(tree), _PRODUCT if factor else _LOOSE)
+    return _Tex().write(tidy(tree), _PRODUCT if factor else _LOOSE)
 
 
 def tex_name(name: str) -> str:
@@ -43,11 +43,11 @@ def tex_name(name: str) -> str:
     return stem + (f"_{{{index}}}" if len(index) > 1 else f"_{index}" if index else "") + primes
 
 
-def _tidy(tree: Tree) -> Tree:
+def tidy(tree: Tree) -> Tree:
     """The same formula with signs brought to the front of products, and factors of 1 and idle brackets dropped."""
     if not tree.parts:
         return tree
-    parts = [_tidy(part) for part in tree.parts]
+    parts = [tidy(part) for part in tree.parts]
     if tree.kind == "minus":
         return _negated(parts[0])
     if tree.kind == "sum":
@@ -74,7 +74,7 @@ def _spliced(kind: str, parts: list[Tree]) -> list[Tree]:
 class _Text:
     def write(self, tree: Tree, least: int = _LOOSE) -> str:
         text: str = getattr(self, f"_{tree.kind}")(tree) if tree.parts else self._leaf(tree)
-        return self._bracket(text) if self._binding(tree) < least else text
+        return self._bracket(text) if least and self._binding(tree) < least else text
 
     def _binding(self, tree: Tree) -> int:
         return _BINDING.get(tree.kind, _ATOM)
@@ -92,7 +92,7 @@ class _Text:
         text = self.write(tree.parts[0], _SUM)
         for term in tree.parts[1:]:
             is_minus = term.kind == "minus"
-            text += f" - {self.write(term.parts[0], _PRODUCT)}" if is_minus else f" + {self.write(term, _SUM)}"
+            text += f" - {self.write(term.parts[0], _PRODUCT)}" if is_minus else f" + {self.write(term, _PRODUCT)}"
         return text
 
     def _minus(self, tree: Tree) -> str:
@@ -167,7 +167,7 @@ class _Tex(_Text):
         text = self.write(factors[0], _POWER)
         for before, factor in pairwise(factors):
             written = self.write(factor, _POWER)
-            if written[0] in "0123456789." or (before.kind == "number" and written.startswith(r"\frac")):
+            if written[0].isdigit() or (before.kind == "number" and written.startswith(r"\frac")):
                 text += r" \cdot "
             else:
                 text += r"\," if factor.kind == "given" and before.kind != "number" else " "

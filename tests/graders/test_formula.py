@@ -70,6 +70,8 @@ max(x,y) :: (x+y+|x-y|)/2 :: -min(-x,-y) :: y + ReLU(x-y) :: max{x, y} :: \max\{
 max(0,1-x) :: max(0,1-x)+0 :: relu(1-x) :: 1-x if x<1, 0 otherwise
 max(-1,min(1,x)) :: x if |x| < 1 else sgn(x) :: x if -1<x<1; sgn x if x <= -1 or x >= 1
 max(-1,min(1,x)) :: \begin{cases} x & \text{if } |x| < 1 \\ \text{sgn}(x) & \text{otherwise} \end{cases}
+max(0,x/2) :: max(0,0.5x) :: max(0,.5x) :: max(-1,0,0.5*x)
+log(x)/log(3) :: log3(x) :: log_3x
 max(0,x)^1.5 :: max(0,x) sqrt(|x|)
 1/(1+exp(-x)) :: σ(x) :: \sigma(x) :: 1 - sigmoid(-x) :: e^(x - softplus(x))
 x :: ln(e^x) :: logit(sigmoid(x)) :: (x + 1e20) - 1e20 :: x*1e-200*1e-200*1e300*1e100 :: atanh(tanh(x))
@@ -137,6 +139,12 @@ def test_what_was_read_reads_back_the_same():
 @pytest.mark.parametrize("answer", [True, ["x"], {"a": "x"}, float("nan"), float("inf"), 10**5000], ids=type)
 def test_other_json_goes_to_review(answer):
     assert grade("x", answer).status == "review"
+
+
+def test_lines_of_working_are_not_multiplied():
+    assert [grade("x-y", answer).status for answer in ("x\nx-y", "x\n - y", "-y+x\n= x-y")] == [
+        *("review", "correct", "correct")
+    ]
 
 
 def test_json_numbers_are_formulas():
@@ -252,6 +260,13 @@ def test_updates_as_students_write_them():
     assert update.grade("w - eta (G + lambda w)").status == "wrong"
 
 
+def test_symbols_that_look_like_something_else():
+    assert Formula("delta1/delta2", variables=["delta1", "delta2"]).grade("δ₁/δ₂").full
+    spread = Formula("x/sigma^2", variables=["x", "sigma"])
+    assert spread.grade("xσ^-2").full
+    assert spread.value().at(x=2).tex() == r"\frac{2}{\sigma^{2}}"
+
+
 def test_accents():
     formula = Formula("y_hat - y", variables=["y", "y_hat"])
     assert all(formula.grade(answer).full for answer in (r"\hat{y} - y", r"\hat y-y", "ŷ − y", "yhat - y"))
@@ -304,7 +319,7 @@ def test_latex(text, tex):
 def test_the_rest_of_the_interface():
     formula = Formula("(w^T x - t)*x/m", variables=["t", "m"], vectors=["w", "x"], functions=G, label="$g =$")
     assert formula.show() == r"$\frac{(w^\top x - t) x}{m}$"
-    assert formula.hint() == "You may use the vectors $w$ and $x$, $t$, $m$ and the function $g$."
+    assert formula.hint() == "You may use $t$, $m$, the function $g$ and the vectors $w$ and $x$."
     assert (formula.field().label, formula.field().symbols) == ("$g =$", ["w", "x", "t", "m", "g(z)"])
     stored = json.loads(json.dumps(formula.to_json()))
     assert stored.pop("kind") == "Formula"
@@ -336,3 +351,10 @@ def test_slips_are_readable_and_wrong():
 def test_an_authors_error_is_a_value_error(settings):
     with pytest.raises(ValueError):
         Formula(**{"key": "x", "variables": ["x"]} | settings).show()
+
+
+def test_the_example_in_the_docs_runs():
+    page = (Path(__file__).parents[2] / "docs" / "formulas.md").read_text(encoding="utf-8")
+    names = {}
+    exec(page.split("```python")[1].split("```")[0], names)
+    assert names["gradient"].grade("(y - t) x").status == "wrong"

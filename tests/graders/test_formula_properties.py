@@ -46,7 +46,7 @@ def disagreements(seeds):
     for seed in seeds:
         rng = Random(seed)
         key = random_formula(rng, 3)
-        formula = Formula(str(key), variables=["x", "y"])
+        formula = Formula(str(key).replace("E", "e"), variables=["x", "y"])
         small = sympy.Rational(1, 10 ** rng.choice([3, 8, 14, 25]))
         answers = [sympy.expand(key), sympy.together(key), key.rewrite(sympy.tanh, sympy.exp)]
         answers += [key * (1 + small), key + small, key.subs(X, -X), key.subs(Y, abs(Y)), random_formula(rng, 2)]
@@ -118,7 +118,16 @@ HOSTILE = [
         "a" * 1990 + "=1",
         "∇" + "a" * 1900 + "+",
     ),
-    *("__import__('os').getcwd()", "x.__class__", "lambda: 1", "{{7*7}}", "\\input{a}", "atan(e^-1e15)", "e^e^40"),
+    *(
+        "__import__('os').getcwd()",
+        "x.__class__",
+        "lambda: 1",
+        "{{7*7}}",
+        "\\input{a}",
+        "atan(e^-1e15)",
+        "e^e^40",
+        "-.0w",
+    ),
 ]
 
 
