@@ -62,11 +62,13 @@ class Unprintable(Refusal):
 def plain(text: str, style: Style = "plain") -> str:
     """`style` is the one in force, which words beyond TeX's fonts must match."""
     text = _SPACES.sub(" ", unicodedata.normalize("NFC", text))
-    if not _BEYOND_TEX.search(text):
-        return _LIGATURE.sub(_JOINT, text).translate(_ESCAPES)
-    return "".join(
-        _word(piece, style) if _BEYOND_TEX.search(piece) else plain(piece) for piece in _PIECES.findall(text)
+    pieces = _PIECES.findall(text) if _BEYOND_TEX.search(text) else [text]
+    source = "".join(
+        _word(piece, style) if _BEYOND_TEX.search(piece) else _LIGATURE.sub(_JOINT, piece).translate(_ESCAPES)
+        for piece in pieces
     )
+    # TeX would take a space after the one that ends a command for part of it.
+    return source.replace("  ", r" \ ")
 
 
 def _word(word: str, style: Style) -> str:
