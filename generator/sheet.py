@@ -135,8 +135,7 @@ class Sheet:
         options = [self.text(option, **settings) for option in (reason, *wrong_reasons)]
         why: Grader
         if self._reasons == "choose" and wrong_reasons:
-            # Sorted first, so that the letters stay put when a correction or a slip makes another reason the right one.
-            why = Choice(options[0], self.shuffled(sorted(options)))
+            why = Choice(options[0], self.shuffled(options))
         else:
             why = Written(options[0], [self.text(point, **settings) for point in look_for])
         grader = Reasoned({"verdict": verdict, "reason": why}) if verdict else why
