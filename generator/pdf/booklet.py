@@ -57,8 +57,8 @@ def _section(cover: Cover, section: Section, solution: Solution | None) -> Itera
 
 
 def _heading(section: Section, points: str) -> Iterator[str]:
-    title = rf"\enspace {inline(section.title, 'bold')}" if section.title else ""
-    yield rf"\Heading{{Question {section.number}{':' * bool(title)}{title}}}{{{points}}}"
+    title = rf": {inline(section.title, 'bold')}" if section.title else ""
+    yield rf"\Question{{{section.number}}}{{{title}}}{{{points}}}"
 
 
 def _introduction(blocks: Sequence[Block], gap: str) -> Iterator[str]:
@@ -84,7 +84,7 @@ def _blocks(blocks: Sequence[Block]) -> str:
 
 def _part(part: Part, gap: str, points: str, worked: Worked | None) -> Iterator[str]:
     yield gap
-    source = rf"\Part {part.name[-1]}{prose(part.prompt)}\ifvmode\nobreak\noindent\fi\Points{{{points}}}"
+    source = rf"\Part {part.name[-1]}{{{points}}}{{{prose(part.prompt)}}}"
     if part.hint:
         source += rf"\Hint{{{inline(part.hint)}}}"
     source += _worked(worked) if worked else answer_space(part.field, part.space)

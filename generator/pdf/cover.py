@@ -30,7 +30,7 @@ def printed(name: str | None, style: Style = "plain") -> str:
 
 def running(cover: Cover, copy: Copy, *, is_key: bool) -> str:
     who = _DOT.join(filter(None, [r"{\Bold Answer key}" * is_key, printed(copy.id), printed(copy.name)]))
-    code = rf"Paper code {{\Code {copy.code}}}" * bool(copy.code)
+    code = rf"Paper code {{\Bold {copy.code}}}" * bool(copy.code)
     return rf"\Running{{{who}}}{{{code}}}{{{plain(cover.title)}}}"
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import zip_longest
 
 from generator.document import Tabular
+from generator.markup import MATHS
 from generator.pdf.text import inline, length
 
 _NUMBER = re.compile(r"\$?-?\d+(\.\d+)?\$?")
@@ -44,11 +45,11 @@ def _shares(widths: list[int]) -> list[float]:
 
 def _column(cells: Sequence[str], has_header: bool, share: float) -> list[str]:
     body = cells[has_header:]
-    if share and any(" " in re.sub(r"\$.*?\$", "", cell) for cell in cells):
+    if share and any(" " in MATHS.sub("", cell) for cell in cells):
         return [rf"\Wrapped{{{share:.3f}\Line}}{{{inline(cell)}}}\hfil" for cell in cells]
     if any(body) and all(_NUMBER.fullmatch(cell) for cell in body if cell):
         return [rf"\hfil{_cell(cell)}\hfil" for cell in cells[:has_header]] + _on_the_point(body)
-    is_text = any(length(cell) > 3 and "$" not in cell and cell[0].isalpha() for cell in body)
+    is_text = any(re.search(r"[^\W\d]{3}", MATHS.sub("", cell)) for cell in body)
     return [rf"{_cell(cell)}\hfil" if is_text else rf"\hfil{_cell(cell)}\hfil" for cell in cells]
 
 
