@@ -3,6 +3,7 @@
 from graders.base import Grader
 from graders.choice import Choice, MultipleChoice
 from graders.direction import Direction
+from graders.formula import Expression, Formula
 from graders.group import Group, Reasoned
 from graders.key import Mistake
 from graders.labels import Labels, Verdict, Verdicts
@@ -14,6 +15,8 @@ from graders.written import Written
 __all__ = [
     "Choice",
     "Direction",
+    "Expression",
+    "Formula",
     "Grader",
     "Group",
     "Labels",
