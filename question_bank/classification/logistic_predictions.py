@@ -115,7 +115,7 @@ class LogisticPredictions(Question):
         better = accuracy > baseline + 0.005
         s.variant("beats the baseline" if better else "does not beat the baseline")
         reason, *wrong_reasons = (
-            f"The best such rule {rule}, and the model is {'more' if more else 'no more'} accurate than that."
+            f"The best such rule {rule}, and the model {'beats' if more else 'does not beat'} it."
             for rule in ("always gives the commoner label", "tosses a fair coin for each point")
             for more in (better, not better)
         )

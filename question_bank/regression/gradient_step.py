@@ -39,9 +39,7 @@ class GradientStep(Question):
 
     def solve(self, s: Sheet) -> None:
         X, y, w, b, n = self.X, self.y, self.w, self.b, len(self.y)
-        s.say(
-            r"A linear model predicts $\hat y = w^\top x + b$, with $w = <<w|row>>$ and $b = <<b>>$. Its training set is:"
-        )
+        s.say(r"A linear model predicts $\hat y = w^\top x + b$, with $w = <<w|row>>$ and $b = <<b>>$. It trains on:")
         s.say(lambda: table([(i + 1, tuple(X[i]), y[i]) for i in range(n)], ["$i$", "$x_i$", "$y_i$"]))
 
         names = [rf"$\hat y_{{{i + 1}}}$" for i in range(n)]
@@ -79,8 +77,8 @@ class GradientStep(Question):
             space=3.5,
         )
         s.work(
-            r"""As $e_i = w^\top x_i + b - y_i$ has $\nabla_w e_i = x_i$ and $\partial e_i / \partial b = 1$, the chain
-            rule gives $\nabla_w e_i^2 = 2 e_i x_i$ and $\partial e_i^2 / \partial b = 2 e_i$. Averaging over the points,
+            r"""As $e_i = w^\top x_i + b - y_i$ has $\nabla_w e_i = x_i$ and $\partial e_i / \partial b = 1$, the
+            chain rule gives $\nabla_w e_i^2 = 2 e_i x_i$ and $\partial e_i^2 / \partial b = 2 e_i$. So
             $$\nabla_w E = \frac{2}{n} \sum_i e_i x_i = \frac{2}{<<n>>} \left(
             <% for i in range(n) %><% if i %> + <% endif %><<e[i]>> <<X[i]>><% endfor %> \right)
             = \frac{2}{<<n>>} <<total>> = <<d.w>>$$

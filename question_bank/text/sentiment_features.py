@@ -86,6 +86,7 @@ class SentimentFeatures(Question):
             return [*vectors, ["$s$", *(self.scores[word] for word in self.embeddings)]]
 
         s.say(lambda: table(lexicon(), ["", *self.embeddings]))
+        s.say("The sentences are:<% for text in sentences %>\n- Sentence <<loop.index>>: *<<text>>*<% endfor %>")
 
         lengths = np.array([[len(words)] for words in texts])
         position = np.arange(size + 2)
@@ -96,13 +97,11 @@ class SentimentFeatures(Question):
         }
         columns = [*(rf"$\bar v_{k + 1}$" for k in range(size)), "$S$", r"$\ell$"]
         rows = s.ask(
-            """Compute the features of these sentences.
-            <% for sentence in sentences %>
-            - Sentence <<loop.index>>: *<<sentence>>*<% endfor %>""",
+            "Compute the features of each sentence.",
             Matrix(true, rows=[f"Sentence {i + 1}" for i in range(len(texts))], columns=columns),
             mistakes=mistakes,
             points=3,
-            space=5,
+            space=4,
         )
         for words, row in zip(texts, rows, strict=True):
             vectors = np.array([self.embeddings[word] for word in words])

@@ -13,7 +13,8 @@ NOT_REASSIGNED = Mistake("not-reassigned", "These are the old clusters. Measure 
 NO_MEAN = Mistake("sum-for-mean", "These are sums. Divide each by the size of its cluster.", credit=0.25)
 
 CLUSTERS = ["A", "B"]
-GRID = np.array(list(product(range(8), range(7))))
+GRID = np.array(list(product(range(1, 10), range(1, 7))))
+STEPS = [(1, 0), (-1, 0), (1, 1), (1, -1), (-1, 1), (-1, -1)]
 
 
 def squared_distances(points: Array, centroids: Array) -> Array:
@@ -30,7 +31,9 @@ class KMeans(Question):
 
     @classmethod
     def draw(cls, dice: Dice) -> Self:
-        start = GRID[dice.sample(range(len(GRID)), 2)]
+        # Centroids that start close together, and off centre, still have some way to go in the second iteration.
+        first = np.array([dice.choice([2, 3, 7, 8]), dice.integer(2, 5)])
+        start = np.array(dice.shuffled([first, first + dice.choice(STEPS)]))
         to_a, to_b = squared_distances(GRID, start).T
         sides = [GRID[(near > 0) & (near < far)] for near, far in ((to_a, to_b), (to_b, to_a))]
         dice.prefer(min(map(len, sides)) >= 4, "a centroid starts in a corner")
@@ -96,8 +99,8 @@ class KMeans(Question):
         )
         for cluster, own, total, centroid in zip(CLUSTERS, members, sums, centroids, strict=True):
             s.work(
-                r"""$$c_<<cluster>> = \frac{<<own|map("row")|join(" + ")>>}{<<len(own)>>}
-                = \frac{<<total|row>>}{<<len(own)>>} = <<centroid|row>>$$""",
+                r"""The points of <<cluster>> add up to $<<own|map("row")|join(" + ")>>$, so
+                $$c_<<cluster>> = \frac{<<total|row>>}{<<len(own)>>} = <<centroid|row>>$$""",
                 cluster=cluster,
                 own=own.tolist(),
                 total=total,
@@ -119,7 +122,7 @@ class KMeans(Question):
             x_ticks=x_ticks,
             y_ticks=y_ticks,
             grid=True,
-            size=tuple((high - low) * 4.4 / (high - low)[1]),
+            size=tuple((high - low) * 5 / (high - low)[1]),
             caption="After two iterations: cluster A (dots), cluster B (rings) and the centroids (crosses)."
             * bool(labels),
         )
