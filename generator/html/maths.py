@@ -12,13 +12,28 @@ from xml.etree.ElementTree import Element
 
 _NUMBER = re.compile(r"(-?)(\d+(?:\.\d+)?)")
 _ENTITY = re.compile(r"&#x([0-9A-Fa-f]{1,5});")
-_INDEPENDENT = re.compile(r"(\\not\s*)?\\perp\s*(?:\\!\s*)+\\perp")
-_ALIGNED = re.compile(r"(\\begin|\\end)\{(?:aligned|split|align)\}")
+# What the library gets wrong, in forms that it gets right.
+_REWRITTEN = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in {
+        r"\\not\s*\\perp\s*(?:\\!\s*)+\\perp": " ⫮ ",
+        r"\\perp\s*(?:\\!\s*)+\\perp": " ⫫ ",
+        r"\\(begin|end)\{(?:aligned|split|align)\}": r"\\\1{align*}",
+        r"\\(begin|end)\{gathered\}": r"\\\1{matrix}",
+        r"\\begin\{([pbv]matrix)\}": r"{\\begin{\1}",
+        r"\\end\{([pbv]matrix)\}": r"\\end{\1}}",
+        r"\\sim(?![a-z])": " ∼ ",
+        r"\{,\}": r"\\text{,}",
+        r"\\operatorname\*": r"\\operatorname",
+        r"\\mathrm\{([A-Za-z])\}": r"\\text{\1}",
+    }.items()
+]
 _KEPT = {"accent", "accentunder", "displaystyle", "form", "linethickness", "lspace", "maxsize", "minsize", "rspace"}
 _KEPT |= {"scriptlevel", "stretchy", "width", "columnalign", "movablelimits"}
 _RELATIONS = set("=≈≤≥<>⇒⟹⇔∝→←")
 _BEFORE_A_SIGN = _RELATIONS | set("([{⟨,;:+−·⋅×≠∈")
 _TIGHT = set("|‖/⊤∇∂′.!")
+_ACCENTS = set("^¯~˜˙→―")
 _SIGNS = set("−+±")
 _SCRIPTS = {"msub", "msup", "msubsup", "munder", "mover", "munderover"}
 _ROWS = {"mrow", "mtd", "mstyle", "msqrt"}
@@ -41,11 +56,11 @@ def mathml(tex: str, display: bool = False) -> str:
         return f"{start}<mn>{'−' * len(number[1])}{number[2]}</mn></math>"
     from latex2mathml.converter import convert_to_element
 
-    source = _INDEPENDENT.sub(lambda match: " ⫮ " if match[1] else " ⫫ ", _ALIGNED.sub(r"\1{align*}", tex))
+    source = tex
+    for pattern, replacement in _REWRITTEN:
+        source = pattern.sub(replacement, source)
     try:
-        row = list(
-            convert_to_element(source.replace("{,}", r"\text{,}").replace(r"\operatorname*", r"\operatorname"))[0]
-        )
+        row = list(convert_to_element(source)[0])
     except Exception:  # The library's errors share no base class.
         return f"<code>{escape(tex)}</code>"
     if len(tex) < _BREAKABLE_FROM:
@@ -86,16 +101,7 @@ def _row(row: list[Element]) -> str:
             applies_to_bracket = index + 1 == len(row) or _text(row[index + 1]) in ("(", "[")
             space_before = not after_operator and not written[-1].endswith(_THIN_SPACE)
             written.append(_THIN_SPACE * space_before + _element(element) + _THIN_SPACE * (not applies_to_bracket))
-        elif element.tag == "mtable" and written and written[-1] == "<mo>[</mo>" and index + 1 < len(row):
-            # Borders make the brackets, since phones often have no font that can stretch them.
-            written[-1] = f'<mrow class="bracketed">{_element(element)}</mrow>'
-        elif not (
-            text == "]"
-            and written
-            and written[-1].startswith('<mrow class="bracketed">')
-            and before is not None
-            and before.tag == "mtable"
-        ):
+        else:
             written.append(_element(element))
         before = element
     return "".join(written)
@@ -105,6 +111,11 @@ def _element(element: Element) -> str:
     tag = element.tag
     if tag in ("mi", "mn", "mo", "mtext") and not len(element):
         return _token(tag, _text(element), tuple(element.attrib.items()))
+    if tag == "mrow" and [_text(child) or child.tag for child in element] == ["[", "mtable", "]"]:
+        # Borders make the brackets, since phones often have no font that can stretch them.
+        return f'<mrow class="bracketed">{_element(element[1])}</mrow>'
+    if tag == "msup" and len(element) == 2 and _text(element[1]) in ("′", "″"):
+        return f"<mrow>{_element(element[0])}<mtext>{_text(element[1])}</mtext></mrow>"
     attributes = _attributes(element.attrib)
     if tag == "mspace" and not element.get("width", "0")[0].isdigit():
         attributes = ' class="back"' if "negative" in element.get("width", "") else ""
@@ -112,7 +123,7 @@ def _element(element: Element) -> str:
         attributes += ' class="aligned"'
     elif tag == "menclose":
         tag, attributes = "mrow", ' class="boxed"'
-    elif tag == "mover" and len(element) == 2 and _text(element[1]) in "^¯~˜˙→―":
+    elif tag == "mover" and len(element) == 2 and _text(element[1]) in _ACCENTS:
         attributes = ' accent="true"'
     inner = _row(list(element)) if tag in _ROWS else "".join(map(_element, element))
     return f"<{tag}{attributes}>{inner}</{tag}>"

@@ -87,6 +87,13 @@ function choices(root) {
       if (!event.repeat) press();
     });
   }
+  // A key that begins just one option, such as its letter, presses that option.
+  root.addEventListener("keydown", ({ key, ctrlKey, metaKey, altKey }) => {
+    const named = inputs.filter((input) => input.parentElement.textContent[0]?.toLowerCase() === key.toLowerCase());
+    if (named.length !== 1 || ctrlKey || metaKey || altKey) return;
+    named[0].focus();
+    if (named[0] !== chosen) named[0].click();
+  });
   return {
     get() {
       const values = inputs.filter((input) => input.checked).map((input) => JSON.parse(input.value));
