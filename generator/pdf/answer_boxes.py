@@ -13,7 +13,7 @@ from graders.fields import Arrows, Box, Canvas, Field, Fields, Grid, Options, Pi
 
 _CELLS_ON_A_LINE = 8
 _CHARACTERS_ON_A_LINE = 70
-_SHORT_ITEM = 14
+_SHORT_ITEM, _SHORT_OPTION = 14, 5
 _LINES_TO_WRITE_ON = 2.5
 
 
@@ -36,7 +36,7 @@ def _field(field: Field, label: str, height: float = _LINES_TO_WRITE_ON) -> str:
         label = label or field.label
     if _is_compact(field):
         return _flow(_compact(field, label), left=1)
-    heading = rf"\noindent {inline(label)}\Tie4" if label else ""
+    heading = rf"\noindent {_labelled(label)}\Tie4" if label else ""
     match field:
         case Box(holds="formula"):
             return rf"\Wide{{{_labelled(label or 'Answer')}}}{{1.4}}"
@@ -91,25 +91,29 @@ def _compact(field: Field, label: str) -> list[str]:
         return [rf"\Fit{{{_labelled(label or own or 'Answer')}\Cell{{3.2}}}}"]
     label, count = label or field.label, len(field.columns)
     if field.rows is not None:
-        return [_grid(label, field.columns, field.rows)]
+        return [_grid(label, field.columns, field.rows, count)]
     size = math.ceil(count / math.ceil(count / _CELLS_ON_A_LINE))
-    return [_grid("" if start else label, field.columns[start : start + size], [""]) for start in range(0, count, size)]
+    return [_grid("" if at else label, field.columns[at : at + size], [""], size) for at in range(0, count, size)]
 
 
-def _grid(label: str, columns: Sequence[str], rows: Sequence[str]) -> str:
-    cell = rf"&\Cell{{{max(1.1, min(2.1, 12.5 / len(columns))):.2f}}}"
-    lines = [rf"{inline(row)}\enspace" * bool(row) + cell * len(columns) for row in rows]
+def _grid(label: str, columns: Sequence[str], rows: Sequence[str], size: int) -> str:
+    """It is as wide as `size` columns, so that the lines of a long vector stand below each other."""
+    width = max(1.1, min(2.1, 12.5 / size))
+    lines = [rf"{inline(row)}\enspace" * bool(row) + rf"&\Cell{{{width:.2f}}}" * len(columns) for row in rows]
     if any(columns):
         lines.insert(0, "".join(rf"&\Tall{{{inline(column)}}}" for column in columns))
     body = "\\cr\\noalign{\\kern2pt}\n".join(lines)
     box = rf"\Table{{\hfil#&&\kern1pt\hfil#\hfil\kern1pt}}{{{body}\cr}}"
+    padding = rf"\kern{width:.2f}cm\kern2pt" * (size - len(columns))
     # The label stands level with the middle of the cells.
     drop = (len(rows) - 1) * 0.51
-    return rf"\Fit{{{_labelled(label)}\lower{drop:.2f}cm{box}}}"
+    return rf"\Fit{{{_labelled(label)}\lower{drop:.2f}cm{box}{padding}}}"
 
 
 def _fits_a_line(options: Sequence[str]) -> bool:
-    return sum(length(option) + 9 for option in options) <= _CHARACTERS_ON_A_LINE and "$$" not in "".join(options)
+    lengths = [length(option) for option in options]
+    fits = max(lengths) <= _SHORT_OPTION or sum(lengths) + 9 * len(options) <= _CHARACTERS_ON_A_LINE
+    return fits and "$$" not in "".join(options)
 
 
 def _ticks(field: Options) -> list[str]:
@@ -136,7 +140,7 @@ def _picks(field: Picks) -> str:
     ticks = [rf"\hbox{{\Ring\kern.35em{{{inline(option)}}}}}" for option in field.options]
     if sum(length(option) + 5 for option in field.options) <= _CHARACTERS_ON_A_LINE / 2:
         choices = r"\quad".join(ticks)
-        return "\\Gap3\n".join(rf"\Statement{{{inline(item)}}}{{{choices}}}" for item in field.items)
+        return "\\Gap4\n".join(rf"\Statement{{{inline(item)}}}{{{choices}}}" for item in field.items)
     return "\\Gap7\n".join(rf"\noindent {prose(item)}\Tie3{_flow(ticks, right=1)}" for item in field.items)
 
 
@@ -154,7 +158,7 @@ def _picks_side_by_side(field: Picks) -> Iterable[str]:
 
 def _nodes(nodes: Sequence[str]) -> Drawing:
     size = max(NODE_RADIUS, min(0.9, 0.1 * max(map(length, nodes)) + 0.15))
-    radius = max(1.7, len(nodes) * size * 0.75)
+    radius = max(2, len(nodes) * size * 0.75)
     places = [cmath.rect(radius, math.pi / 2 + math.pi * (1 - 2 * number) / len(nodes)) for number in range(len(nodes))]
     edge = size + 0.2
     corner = complex(min(z.real for z in places) - edge, min(z.imag for z in places) - edge)
@@ -165,7 +169,7 @@ def _nodes(nodes: Sequence[str]) -> Drawing:
 
 
 def _axes(field: Canvas) -> Drawing:
-    caption = f"Label each curve: {', '.join(field.curves)}." if len(field.curves) > 1 else ""
+    caption = f"The curves: {', '.join(field.curves)}." if len(field.curves) > 1 else ""
     plot = Plot((0, 1), (0, 1), size=(10, 5.5), caption=caption)
     plot.drawing.shapes += [Label((6.4, 0.7), field.x_label), Label((1, 3.8), field.y_label, upright=True)]
     for tail, tip in [((0.9, 0), (1.02, 0)), ((0, 0.9), (0, 1.04))]:
@@ -178,7 +182,7 @@ def _states(field: States) -> str:
     parts = [
         (r"Start $\pi$", "one entry for each state", 3.4),
         ("Transitions $A$", "from the row to the column", 5),
-        (r"Emissions $\phi$", f"columns: {', '.join(field.observations)}", 5),
+        (r"Emissions $\varphi$", f"columns: {', '.join(field.observations)}", 5),
     ]
     boxes = [
         rf"\Captioned{{\Frame{{{width}cm}}{{3.6cm}}}}{{{inline(name)}\break {inline(note)}}}"

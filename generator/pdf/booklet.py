@@ -10,11 +10,11 @@ from generator.pdf.characters import Unprintable
 from generator.pdf.drawing import figure
 from generator.pdf.engine import Fault, Place
 from generator.pdf.tables import table
-from generator.pdf.text import inline, is_running_text, prose
+from generator.pdf.text import inline, prose
 
-# What it costs to break the page there. A page left a third empty costs about as much as _BEFORE_FIRST_PART.
+# A penalty is what it costs to break the page there. To leave half a page empty costs 800.
 _BEFORE_PART = r"\par\penalty0 \vskip13pt minus3pt "
-_BEFORE_FIRST_PART = r"\par\penalty1200 \vskip10pt "
+_BEFORE_FIRST_PART = r"\par\penalty700 \vskip10pt "
 
 
 def booklet(cover: Cover, document: Booklet, *, is_preview: bool = False) -> Iterator[tuple[Place, str]]:
@@ -93,9 +93,8 @@ def _part(part: Part, gap: str, points: str, worked: Worked | None) -> Iterator[
 
 def _worked(worked: Worked) -> str:
     working = rf"\Working {_blocks(worked.working)}" if worked.working else ""
-    key = r"{\Bold Answer:}" + (r"\enspace " if is_running_text(worked.answer.split("\n\n")[0]) else r"\Tie2 ")
-    key += prose(worked.answer)
-    if [point for point in worked.marking_points if point != worked.answer]:
+    key = prose(worked.answer)
+    if any(point not in worked.answer for point in worked.marking_points):
         points = r"\Gap1".join(rf"\Item{{{prose(point)}}}" for point in worked.marking_points)
         key += rf"\Gap5{{\Small{{\Bold Marking points}}\Tie1{points}}}"
     return rf"{working}\Key{{{key}}}"

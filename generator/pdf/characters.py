@@ -1,6 +1,7 @@
 """Plain text and maths as TeX source. Every character prints as itself, or `Unprintable` says which cannot."""
 
 import re
+import textwrap
 import unicodedata
 from functools import lru_cache
 
@@ -18,7 +19,10 @@ _SLOTS = {
     **{letter: ord(letter) for letter in '\\{}$&#^_%~"'},
     **{"ı": 25, "‘": 96, "’": 39},
 }
-_COMPANION = {"'": 39, "`": 0, "€": 191, "°": 176, "•": 136, "†": 132, "‰": 135, "©": 169, "®": 174, "¥": 165}
+_COMPANION = {
+    **{sign: ord(sign) for sign in "'°©®¥·±¼½¾ªº"},
+    **{"`": 0, "†": 132, "‰": 135, "•": 136, "€": 191, "×": 214, "÷": 246},
+}
 _GREEK = """α alpha β beta γ gamma δ delta ε varepsilon ϵ epsilon ζ zeta η eta θ theta ι iota κ kappa λ lambda μ mu µ mu
     ν nu ξ xi π pi ρ rho σ sigma τ tau υ upsilon φ varphi ϕ phi χ chi ψ psi ω omega Γ Gamma Δ Delta Θ Theta Λ Lambda
     Ξ Xi Π Pi Σ Sigma Φ Phi Ψ Psi Ω Omega"""
@@ -37,13 +41,14 @@ _SYMBOLS = {
 _ESCAPES = str.maketrans(
     {
         **{letter: f"\\char{slot} " for letter, slot in _SLOTS.items()},
-        **{letter: f"\\Companion{{{slot}}}" for letter, slot in _COMPANION.items()},
         **{symbol: f"${{{maths}}}$" for symbol, maths in _SYMBOLS.items()},
+        **{letter: f"\\Companion{{{slot}}}" for letter, slot in _COMPANION.items()},
         **{"\N{NO-BREAK SPACE}": "~", "\N{SOFT HYPHEN}": r"\-", "\N{NON-BREAKING HYPHEN}": r"\hbox{-}"},
     }
 )
 _BEYOND_TEX = re.compile(f"[^\0-~{re.escape(''.join(map(chr, _ESCAPES)))}]|[Α-ω]{{3}}")
-_SPACES = re.compile(r"(?:[^\S\xa0]|[\0-\x1f\x7f-\x9f\u200b\ufeff])+")
+_SPACES = re.compile(r"(?:[^\S\xa0]|[\0-\x1f\x7f-\x9f])+")
+_INVISIBLE = re.compile("[\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufe0e\ufe0f\ufeff]")
 # Pairs that the fonts would join into another character, such as -- into a dash.
 _LIGATURE = re.compile(r"(?<=[-<>,‘’!?–])(?=[-<>,‘’])")
 _JOINT = "\0"
@@ -51,6 +56,7 @@ _ESCAPES[ord(_JOINT)] = r"\kern0pt "
 # Chinese and Japanese break between any two characters. Words that run from right to left stay together.
 _IDEOGRAPH, _LEFTWARD = "\u2e80-\u9fff\uff00-\uffef", r"\S*[\u0590-\u08ff]\S*"
 _PIECES = re.compile(rf"{_LEFTWARD}(?: {_LEFTWARD})*|[{_IDEOGRAPH}]|[^ {_IDEOGRAPH}]+| ")
+_LONGEST_WORD = 50
 WORD = re.compile(r"\\Word\{(\w+):(\w+)\}")
 
 
@@ -61,7 +67,7 @@ class Unprintable(Refusal):
 @lru_cache(maxsize=1 << 13)
 def plain(text: str, style: Style = "plain") -> str:
     """`style` is the one in force, which words beyond TeX's fonts must match."""
-    text = _SPACES.sub(" ", unicodedata.normalize("NFC", text))
+    text = _SPACES.sub(" ", unicodedata.normalize("NFC", _INVISIBLE.sub("", text)))
     pieces = _PIECES.findall(text) if _BEYOND_TEX.search(text) else [text]
     source = "".join(
         _word(piece, style) if _BEYOND_TEX.search(piece) else _LIGATURE.sub(_JOINT, piece).translate(_ESCAPES)
@@ -74,6 +80,8 @@ def plain(text: str, style: Style = "plain") -> str:
 def _word(word: str, style: Style) -> str:
     from generator.pdf.fonts import covering
 
+    if len(word) > _LONGEST_WORD:
+        return r"\hfil\break ".join(_word(line, style) for line in textwrap.wrap(word, _LONGEST_WORD))
     if covering(word, style):
         return rf"\Word{{{style}:{word.encode().hex()}}}\hskip0pt "
     if len(word) == 1:

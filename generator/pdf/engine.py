@@ -4,6 +4,7 @@ import errno
 import os
 import re
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -136,6 +137,8 @@ def _run(folder: Path) -> tuple[bool, str]:
         )
     except subprocess.TimeoutExpired:
         raise Refusal(f"TeX did not finish in {_SECONDS} seconds. `examsmith check` tries each question.") from None
+    if done.returncode < 0:
+        raise OSError(f"TeX was stopped: {signal.strsignal(-done.returncode)}")
     return done.returncode == 0, done.stdout.decode(errors="replace").replace("\r\n", "\n")
 
 

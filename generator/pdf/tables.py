@@ -8,7 +8,9 @@ from generator.document import Tabular
 from generator.markup import MATHS
 from generator.pdf.text import inline, length
 
-_NUMBER = re.compile(r"\$?-?\d+(\.\d+)?\$?")
+_NUMBER = re.compile(r"\$?[-+]?\d+(\.\d+)?\$?")
+_WORD = re.compile(r"[^\W\d]{3}")
+_SHORT_WORD = 8
 _ROWS_ON_A_PAGE = 30
 _CHARACTERS_ON_A_LINE = 84
 _WORTH_WRAPPING = 24
@@ -21,8 +23,11 @@ def table(tabular: Tabular) -> str:
     if not columns:
         return ""
     widths = [max(map(length, column)) for column in columns]
+    # In a table that lies on its side, a column holds unlike things, and is best centred.
+    is_sideways = len(columns) > len(lines)
     set_columns = [
-        _column(column, bool(tabular.header), share) for column, share in zip(columns, _shares(widths), strict=True)
+        _column(column, bool(tabular.header), share, is_sideways=is_sideways and number > 0)
+        for number, (column, share) in enumerate(zip(columns, _shares(widths), strict=True))
     ]
     rows = ["&".join(row) + "\\cr\n" for row in zip(*set_columns, strict=True)]
     header = rows.pop(0) + r"\Rule{.4}" if tabular.header else ""
@@ -43,13 +48,14 @@ def _shares(widths: list[int]) -> list[float]:
     return [left * width / sum(long) for width in long]
 
 
-def _column(cells: Sequence[str], has_header: bool, share: float) -> list[str]:
+def _column(cells: Sequence[str], has_header: bool, share: float, *, is_sideways: bool) -> list[str]:
     body = cells[has_header:]
     if share and any(" " in MATHS.sub("", cell) for cell in cells):
         return [rf"\Wrapped{{{share:.3f}\Line}}{{{inline(cell)}}}\hfil" for cell in cells]
-    if any(body) and all(_NUMBER.fullmatch(cell) for cell in body if cell):
+    if not is_sideways and any(body) and all(_NUMBER.fullmatch(cell) for cell in body if cell):
         return [rf"\hfil{_cell(cell)}\hfil" for cell in cells[:has_header]] + _on_the_point(body)
-    is_text = any(re.search(r"[^\W\d]{3}", MATHS.sub("", cell)) for cell in body)
+    words = [MATHS.sub("", cell) for cell in body]
+    is_text = any(_WORD.search(cell) and (not is_sideways or len(cell) > _SHORT_WORD) for cell in words)
     return [rf"{_cell(cell)}\hfil" if is_text else rf"\hfil{_cell(cell)}\hfil" for cell in cells]
 
 
@@ -61,14 +67,14 @@ def _on_the_point(numbers: Sequence[str]) -> list[str]:
     """Pads the numbers to one width, with their decimal points in line."""
 
     def ems(digits: str) -> float:
-        return sum({"-": 0.778, ".": 0.278}.get(digit, 0.5) for digit in digits)
+        return sum({"-": 0.778, "+": 0.778, ".": 0.278}.get(digit, 0.5) for digit in digits)
 
     bare = [number.strip("$") for number in numbers]
     wholes = [ems(number.partition(".")[0]) for number in bare]
     fractions = [ems(number) - whole for number, whole in zip(bare, wholes, strict=True)]
     left, right = max(wholes), max(fractions)
     return [
-        rf"\hfil\kern{left - whole:.3f}em{{{f'${number}$' if '-' in number else number}}}"
+        rf"\hfil\kern{left - whole:.3f}em{{{f'${number}$' if number.startswith(('-', '+')) else number}}}"
         rf"\kern{right - fraction:.3f}em\hfil"
         for number, whole, fraction in zip(bare, wholes, fractions, strict=True)
     ]

@@ -8,14 +8,15 @@ from itertools import groupby
 from generator.markup import Span, Style, paragraphs, spans
 from generator.pdf.characters import maths, plain
 
-_OPENING = re.compile(r"""(?<![^\s(\[])(["'])(?=\w)""")
+_OPENING = re.compile(r"""(?<![^\s(\[])("(?=\w)|'(?!s\b)(?=\w))|(?<=[\s(])"$""")
+_MAY_OVERFLOW = 80
 _COMMAND = re.compile(r"\\(?:begin|end|math[a-z]+|text|operatorname|left|right|frac)\b|[{}^_ ]")
 
 
 @lru_cache(maxsize=1 << 13)
 def inline(markup: str, style: Style = "plain") -> str:
     """Markup that stays on its line, such as a label or a cell."""
-    return _run(spans(markup, style), style)
+    return "".join(_span(span, style) for span in spans(markup, style))
 
 
 @lru_cache(maxsize=1 << 12)
@@ -26,15 +27,9 @@ def prose(markup: str) -> str:
     for paragraph in paragraphs(markup):
         gap = r"\Tie3" if paragraph.is_item and previous == "text" else r"\Gap3" if paragraph.is_item else r"\Gap5"
         body = _paragraph(paragraph.spans)
-        pieces += [gap if pieces else "", rf"\par\Item{{{body}}}" if paragraph.is_item else body]
+        pieces += [gap if pieces else "", rf"\Item{{{body}}}" if paragraph.is_item else body]
         previous = "item" if paragraph.is_item else "text"
     return " ".join(filter(None, pieces))
-
-
-def is_running_text(markup: str) -> bool:
-    """Whether it is one paragraph with no list or display."""
-    found = paragraphs(markup)
-    return len(found) == 1 and not found[0].is_item and all(span.kind != "display" for span in found[0].spans)
 
 
 @lru_cache(maxsize=1 << 13)
@@ -51,13 +46,14 @@ def _paragraph(pieces: Iterable[Span]) -> str:
     for is_display, group in groupby(pieces, lambda span: span.kind == "display"):
         if is_display:
             lines += [rf"\Tie5\Display{{{maths(span.text)}}}" for span in group]
-        elif run := _run(group, "plain").lstrip():
+        elif run := "".join(map(_in_paragraph, group)).lstrip():
             lines.append(rf"\Gap5 {run}" if lines else run)
     return "".join(lines)
 
 
-def _run(pieces: Iterable[Span], base: Style) -> str:
-    return "".join(_span(span, base) for span in pieces)
+def _in_paragraph(span: Span) -> str:
+    source = _span(span, "plain")
+    return rf"\Long{{{source}}}" if span.kind == "maths" and len(source) > _MAY_OVERFLOW else source
 
 
 def _span(span: Span, base: Style) -> str:
@@ -68,5 +64,5 @@ def _span(span: Span, base: Style) -> str:
 
 
 def _curled(text: str) -> str:
-    opened = _OPENING.sub(lambda quote: "“" if quote[1] == '"' else "‘", text) if '"' in text or " '" in text else text
+    opened = _OPENING.sub(lambda quote: "“" if quote[0] == '"' else "‘", text)
     return opened.replace('"', "”").replace("'", "’")
