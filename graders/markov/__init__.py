@@ -1,0 +1,1 @@
+"""Hidden Markov models: reading them, and comparing them."""

@@ -1,0 +1,121 @@
+"""Whether two hidden Markov models give every sequence of observations the same probability."""
+
+from collections import deque
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from graders.markov.reading import NOISE, Row, Rows, Written
+
+Array = NDArray[Any]
+
+_DENOMINATORS = np.arange(1.0, 401)[:, None]
+
+
+class Model(NamedTuple):
+    pi: Array
+    A: Array
+    phi: Array
+
+
+class Difference(NamedTuple):
+    """A sequence of observations, and its probability under the answer and under the key."""
+
+    sequence: tuple[int, ...]
+    answer: float
+    key: float
+
+
+def values(rows: Rows) -> Array:
+    return np.array([[entry.value for entry in row] for row in rows])
+
+
+def as_model(written: Written) -> Model:
+    """The numbers as they stand, each row scaled to sum to one."""
+    pi, transitions, emissions = (_scaled(values(rows)) for rows in written)
+    return Model(pi[0], transitions, emissions)
+
+
+def difference(written: Written, key: Model) -> Difference | None:
+    """None if the answer, or a model that rounds to it, is equivalent to the key."""
+    plain = as_model(written)
+    priors = np.vstack([plain.pi, _scaled(_near(written.pi, key.pi)), _as_fractions(written.pi[0])])
+    found = _first_difference(plain._replace(pi=priors), key)
+    if found is None:
+        return None
+    tried = [(plain.A, plain.phi)]
+    for pair in _unrounded(written, key):
+        if not any(abs(pair[0] - old[0]).max() + abs(pair[1] - old[1]).max() < NOISE for old in tried):
+            tried.append(pair)
+            if _first_difference(Model(priors, *pair), key) is None:
+                return None
+    return found
+
+
+def _unrounded(written: Written, key: Model) -> Iterator[tuple[Array, Array]]:
+    """What the transitions and emissions may have been before rounding: the key's numbers, or simple fractions."""
+    emissions = _scaled(_near(written.phi, key.phi))
+    yield _scaled(_near(written.A, key.A)), emissions
+    transitions = _simplest(written.A)
+    yield transitions, emissions
+    yield transitions, _simplest(written.phi)
+
+
+def _scaled(rows: Array) -> Array:
+    scaled: Array = rows / rows.sum(axis=1, keepdims=True)
+    return scaled
+
+
+def _near(rows: Rows, known: Array) -> Array:
+    """Each entry, or the known number that rounds to it."""
+    entries, known = np.array(rows), known.ravel()
+    given, slack = entries[..., 0], entries[..., 1]
+    nearest = known[abs(given[..., None] - known).argmin(axis=-1)]
+    return np.where(abs(nearest - given) < slack, nearest, given)
+
+
+def _simplest(rows: Rows) -> Array:
+    return np.array([found[0] if len(found := _as_fractions(row)) else _scaled(values((row,)))[0] for row in rows])
+
+
+@lru_cache(maxsize=1024)
+def _as_fractions(row: Row) -> Array:
+    """The distributions with a small common denominator that round to this row, the simplest first."""
+    given, slack = np.array(row).T
+    if slack.max() <= NOISE:
+        return np.array([given])
+    counts = np.rint(given * _DENOMINATORS)
+    fractions = counts / _DENOMINATORS
+    found: Array = fractions[(counts.sum(axis=1) == _DENOMINATORS[:, 0]) & (abs(fractions - given) < slack).all(axis=1)]
+    return found
+
+
+def _first_difference(answer: Model, key: Model) -> Difference | None:
+    """Tzeng's test, for several priors of the answer at once. None if one of them makes the models equivalent.
+
+    A sequence's probability is linear in its vector of probabilities from each state of both models. So a sequence
+    whose vector depends on earlier ones needs no extending, and the search ends after as many as there are states.
+    """
+    size, priors = len(answer.A), answer.pi
+    both = np.zeros((size + len(key.A),) * 2)
+    both[:size, :size], both[size:, size:] = answer.A, key.A
+    emissions = np.vstack([answer.phi, key.phi]).T
+    basis, rank = np.zeros_like(both), 0
+    waiting: deque[tuple[tuple[int, ...], Array]] = deque([((), np.ones(len(both)))])
+    while waiting:
+        sequence, vector = waiting.popleft()
+        given, expected = priors @ vector[:size], float(key.pi @ vector[size:])
+        agrees = abs(given - expected) <= NOISE * max(expected, given[0])
+        if not agrees.any():
+            return Difference(sequence, float(given[0]), expected)
+        priors = priors[agrees]
+        new = vector - basis @ vector @ basis
+        new -= basis @ new @ basis
+        if rank < len(both) and new @ new > 1e-22 * (vector @ vector):
+            basis[rank] = new / (new @ new) ** 0.5
+            rank += 1
+            waiting.extend(((seen, *sequence), longer) for seen, longer in enumerate(emissions * (both @ vector)))
+    return None
