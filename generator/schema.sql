@@ -36,8 +36,10 @@ CREATE TABLE submissions (
     id INTEGER PRIMARY KEY,
     student TEXT REFERENCES students,
     source TEXT NOT NULL,
+    sender TEXT, -- the student that the file's name or place pointed to
     sha256 TEXT NOT NULL,
     state TEXT NOT NULL CHECK (state IN ('current', 'replaced', 'held', 'dismissed')),
+    hold TEXT NOT NULL DEFAULT '', -- the kind of reason for which it is or was held
     reason TEXT NOT NULL DEFAULT '',
     sample INTEGER NOT NULL DEFAULT 0,
     received TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP,
