@@ -84,7 +84,7 @@ class Direction(Vector):
 
     def hint(self) -> str:
         decimals = f"{self.places} decimal{'s' * (self.places > 1)}"
-        return f"Any non-zero multiple will do. Answer exactly, or with length 1 to {decimals}."
+        return f"Any non-zero multiple will do. Answer exactly, or give a unit vector to {decimals}."
 
     def show(self) -> str:
         return f"{super().show()}, or any non-zero multiple"

@@ -56,7 +56,7 @@ class AdaboostRound(Question):
     def solve(self, s: Sheet) -> None:
         y, D, names = self.y, self.weights, point_names(len(self.y))
         s.say("Partway through training, AdaBoost has these weights $D_i$ on its training points:")
-        s.say(lambda: table([["$x_i$", *self.x], ["$y_i$", *signs(y)], ["$D_i$", *D]], ["", *names]))
+        s.say(lambda: table(zip(names, self.x, signs(y), D, strict=True), ["", "$x_i$", "$y_i$", "$D_i$"]))
         s.say(
             f"This round uses the stump {STUMP}. You need a calculator; keep four decimals in your working.",
             h="h", cut=self.stump[0], sign=self.stump[1],

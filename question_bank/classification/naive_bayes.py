@@ -53,7 +53,7 @@ class NaiveBayes(Question):
         training = list(zip(self.messages, self.labels, strict=True))
         s.say(
             """A multinomial naive Bayes classifier sorts messages into the classes *<<classes[0]>>* and
-            *<<classes[1]>>*. Its vocabulary is <<vocabulary|listed>>. It is trained on these messages:"""
+            *<<classes[1]>>*. Its vocabulary has the <<len(vocabulary)>> words in these training messages:"""
         )
         s.say(lambda: table([(" ".join(message), label) for message, label in training], ["Message", "Class"]))
 

@@ -46,9 +46,10 @@ class ConfusionMatrix(Question):
             mistakes={TRANSPOSED: true.T},
             space=0.5,
         )
+        s.work("Sort the examples, by their numbers, into the four cells.")
         kinds = ["True positives (TP)", "False negatives (FN)", "False positives (FP)", "True negatives (TN)"]
         for kind, examples in zip(kinds, [*cells[0], *cells[1]], strict=True):
-            s.work("<<kind>>: number <<examples|listed or 'none'>>.", kind=kind, examples=[str(i) for i in examples])
+            s.work("<<kind>>: <<examples|listed or 'none'>>.", kind=kind, examples=[str(i) for i in examples])
 
         (tp, fn), (fp, tn) = counts
         s.require(tp + fp and tp + fn, "precision or recall has no value")
@@ -90,8 +91,8 @@ class ConfusionMatrix(Question):
         )  # fmt: skip
 
         later = s.ask(
-            """In use there are <<factor>> times as many negative examples for each positive one. Within each class,
-            the classifier makes errors at the same rate as in the test. What precision and recall do you expect?""",
+            """In use, the ratio of negative to positive examples is <<factor>> times what it was in the test. The error
+            rate within each class stays the same. What precision and recall do you expect?""",
             Vector([tp / (tp + self.factor * fp), recall], places=3, entries=["Precision", "Recall"]),
             mistakes={UNCHANGED: [precision, recall]},
             points=1.5,

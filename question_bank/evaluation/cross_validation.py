@@ -42,9 +42,9 @@ class CrossValidation(Question):
         held = [folds == fold for fold in sorted(set(self.folds))]
         names = [f"Fold {fold}" for fold in sorted(set(self.folds))]
         s.say(
-            """Two regression models are compared by <<k>>-fold cross-validation on the points below. The *constant
+            r"""Two regression models are compared by <<k>>-fold cross-validation on the points below. The *constant
             model* predicts the mean $y$ of its training points. The *neighbour model* predicts the $y$ of the training
-            point with the nearest $x$. Error means the mean squared error, with no factor 1/2.""",
+            point with the nearest $x$. The error on $m$ points is $\frac{1}{m} \sum (\hat y - y)^2$.""",
             k=len(held),
         )
         s.say(lambda: table([["$x$", *x], ["$y$", *y], ["Fold", *folds]]))
@@ -89,7 +89,7 @@ class CrossValidation(Question):
         both = np.array([constant, neighbour])
         scores = s.ask(
             "Compute each model's cross-validation error, the mean over the folds.",
-            Vector(both.mean(axis=1), entries=MODELS),
+            Vector(both.mean(axis=1), entries=["Constant", "Neighbour"]),
             mistakes={SUMMED: both.sum(axis=1)},
             points=0.5,
             space=1,

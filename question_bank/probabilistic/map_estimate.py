@@ -35,7 +35,7 @@ class MapEstimate(Question):
         h, t = self.tosses.count("H"), self.tosses.count("T")
         s.say(
             r"""A coin shows heads (H) with an unknown probability $\theta$, and otherwise tails (T).
-            <<len(tosses)>> independent tosses give: <<tosses|join(" ")>>."""
+            It is tossed <<len(tosses)>> times, independently: <<tosses|join(" ")>>."""
         )
         estimate = s.ask(
             r"Find the maximum-likelihood estimate of $\theta$.",
@@ -93,7 +93,7 @@ class MapEstimate(Question):
         needed = max(0, int(np.ceil(3 * (B - 1) - (A - 1))))
         s.prefer(needed > 1, "the estimate is nearly 0.75 already")
         s.ask(
-            "Suppose that every further toss shows heads. How many are needed for the MAP estimate to reach 0.75?",
+            "How many further tosses, all showing heads, are needed to make the MAP estimate at least $3/4$?",
             Number(needed, places=0),
             mistakes={NO_PRIOR: max(0, 3 * t - h)},
             space=2,

@@ -63,7 +63,7 @@ class EmStep(Question):
             points=2,
             space=4,
         )
-        s.work("Weight each component's density at the point by its mixing weight, and divide by the sum of both.")
+        s.work("Multiply each density by its mixing weight, and divide by the sum over both components.")
         for i in range(n):
             s.work(
                 r"""$$r_{<<i + 1>>1} = \frac{<<weights[0]>> \cdot <<p[0]>>}{<<dot(weights, p)>>} = <<r|places(3)>>$$""",

@@ -12,8 +12,6 @@ SPREADS = [
     ([2, 2, -2, -2], [1, -1, 1, -1]),
     ([2, 1, -1, -2], [1, -1, -1, 1]),
     ([1, 1, 0, -2], [1, -1, 0, 0]),
-    ([1, 1, -1, -1], [1, -1, 0, 0]),
-    ([2, 2, -2, -2], [1, -1, 0, 0]),
 ]
 
 SAMPLE = Mistake("n-minus-one", "This divides by n - 1. The question asks for 1/n.", credit=0.75)
@@ -78,7 +76,7 @@ class Pca(Question):
         )
         s.work(
             r"""$C$ has the trace <<T>> and the determinant $<<a>> \cdot <<d>> - <<b>> \cdot <<c>> = <<D>>$, so
-            $\lambda^2 - <<T>> \lambda + <<D>> = 0$ and
+            $\lambda^2 - <<T>> \lambda + <<D>> = 0$:
             $$\lambda = \frac{<<T>> \pm \sqrt{<<T>>^2 - 4 \cdot <<D>>}}{2} = \frac{<<T>> \pm <<root>>}{2}$$""",
             a=a, b=b, c=c, d=d, T=a + d, D=a * d - b * c, root=np.sqrt(discriminant),
         )  # fmt: skip
