@@ -25,7 +25,7 @@ class Paragraph(NamedTuple):
 # A dollar before a digit closes nothing, so "$5 or $6" is prose.
 MATHS = re.compile(r"(?<!\\)\$\$(?P<display>.+?)\$\$|(?<!\\)\$(?P<maths>(?:[^$\\]|\\.)+)\$(?!\d)", re.DOTALL)
 _TOKEN = re.compile(
-    rf"`(?P<code>[^`]+)`|{MATHS.pattern}|\*\*(?P<bold>\S(?:.*?\S)?)\*\*|(?<![\w*])\*(?P<emphasis>[^\s*][^*]*(?<! ))\*",
+    rf"`(?P<code>[^`]+)`|{MATHS.pattern}|\*\*(?P<bold>\S(?:.*?\S)??)\*\*|(?<![\w*])\*(?P<emphasis>[^\s*][^*]*(?<! ))\*",
     re.DOTALL,
 )
 _BREAK = re.compile(r"\n\s*\n|\n(?=[ \t]*- )")
