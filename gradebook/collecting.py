@@ -4,6 +4,7 @@ import hashlib
 import io
 import os
 import re
+import struct
 import zipfile
 import zlib
 from collections.abc import Callable, Sequence
@@ -19,6 +20,8 @@ from graders.errors import Refusal
 MAX_FILES = 200_000
 MAX_TOTAL_BYTES = 1_000_000_000
 MAX_ARCHIVE_DEPTH = 4
+MAX_INNER_ARCHIVE_BYTES = 50_000_000
+MAX_INNER_TOTAL_BYTES = 4_000_000_000
 _HEAD = 4096
 
 _CLUTTER = re.compile(
@@ -26,7 +29,18 @@ _CLUTTER = re.compile(
 )
 _DOCUMENT = re.compile(r"\.(pdf|jpe?g|png|gif|hei[cf]|webp|tiff?|bmp|(doc|xls|ppt)x?|od[tsp]|pages|mp4|mov)$", re.I)
 _OWN = ("handout", "keys", "results")
-_BROKEN = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, NotImplementedError, OverflowError)
+_BROKEN = (
+    zipfile.BadZipFile,
+    zlib.error,
+    struct.error,
+    EOFError,
+    OSError,
+    ValueError,
+    NotImplementedError,
+    OverflowError,
+)
+
+_TOO_MUCH = "It is an archive that holds too much. Unpack it and grade its answer files."
 
 Opener = Callable[[], IO[bytes]]
 
@@ -67,7 +81,7 @@ class _TooMuch(Exception):
 class _Collector:
     def __init__(self, exam_folder: Path) -> None:
         self.exam_folder, self.collected = exam_folder, Collected()
-        self.files_left, self.bytes_left = MAX_FILES, MAX_TOTAL_BYTES
+        self.files_left, self.bytes_left, self.inner_left = MAX_FILES, MAX_TOTAL_BYTES, MAX_INNER_TOTAL_BYTES
 
     def add_given(self, given: Path) -> None:
         path = Path(os.path.normpath(given.absolute()))
@@ -75,18 +89,19 @@ class _Collector:
             # The folder around a file may say whose it is.
             files = self._walk(path) if path.is_dir() else [(f"{path.parent.name}/{path.name}".lstrip("/"), path)]
             sizes = [(source, file.stat().st_size if file.is_file() else 0) for source, file in files]
-            self._reserve([(source, 0 if _is_archive(source) else size) for source, size in sizes])
+            self._reserve(sizes)
             for (source, file), (_, size) in zip(files, sizes, strict=True):
                 source = source.encode(errors="replace").decode()
                 self._add(source, size, partial(_open_file, file), depth=0)
         except _TooMuch:
             raise Refusal(
-                f"{given} takes this run past {MAX_FILES:,} files or {MAX_TOTAL_BYTES // 1_000_000:,} MB once unpacked. "
+                f"{given} takes this run past {MAX_FILES:,} files or {MAX_TOTAL_BYTES // 1_000_000:,} MB. "
                 "Nothing was changed. Check that it is the right one, and grade it in portions."
             ) from None
 
     def _walk(self, top: Path) -> list[tuple[str, Path]]:
-        files, visited, waiting = [], set(), [(top.name, top)]
+        files: list[tuple[str, Path]] = []
+        visited, waiting = set(), [(top.name, top)]
         while waiting:
             name, folder = waiting.pop()
             if (real := folder.resolve()) in visited:
@@ -110,7 +125,7 @@ class _Collector:
 
     def _reserve(self, files: list[tuple[str, int]], share: int = 1) -> None:
         """Counts files against the limits before any is read."""
-        needed = sum(size if _is_archive(name) else _to_read(name, size) for name, size in files)
+        needed = sum(_to_read(name, size) for name, size in files)
         if len(files) * share > self.files_left or needed * share > self.bytes_left:
             raise _TooMuch
         self.files_left -= len(files)
@@ -125,10 +140,7 @@ class _Collector:
             with opener() as file:
                 content = file.read(_to_read(source, size))
                 if _is_archive(source) or (content.startswith(b"PK\3\4") and not document):
-                    whole = io.BytesIO(content + file.read(size)) if depth and _is_archive(source) else None
-                    if not (
-                        fault := self._add_archive(source, whole or (io.BytesIO(content) if depth else file), depth)
-                    ):
+                    if not (fault := self._add_archive(source, size, file, depth)):
                         return
                 elif size > MAX_BYTES and not document:
                     fault = TOO_LARGE
@@ -138,10 +150,16 @@ class _Collector:
         kept = b"" if document or content.startswith(b"PK") else content
         self.collected.files.append(Found(source, digest, kept, "" if document else fault, document))
 
-    def _add_archive(self, source: str, file: IO[bytes], depth: int) -> str:
+    def _add_archive(self, source: str, size: int, file: IO[bytes], depth: int) -> str:
         """Adds its files, or says why not."""
         if depth == MAX_ARCHIVE_DEPTH:
             return f"It is an archive inside {MAX_ARCHIVE_DEPTH} others. Unpack it and grade its files."
+        if depth:
+            if size > min(MAX_INNER_ARCHIVE_BYTES, self.inner_left):
+                return _TOO_MUCH
+            self.inner_left -= size
+            file.seek(0)
+            file = io.BytesIO(file.read(size))
         try:
             archive = zipfile.ZipFile(file)
         except _BROKEN:
@@ -155,7 +173,7 @@ class _Collector:
         except _TooMuch:
             if not depth:
                 raise
-            return "It is an archive that holds too much. Unpack it and grade its answer file."
+            return _TOO_MUCH
         for name, member in members:
             self._add(name, member.file_size, partial(_open_member, archive, member), depth + 1)
         return ""

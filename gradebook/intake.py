@@ -4,7 +4,7 @@ import dataclasses
 import hashlib
 import json
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from generator.composing import is_paper_code
@@ -14,7 +14,7 @@ from gradebook.collecting import Found, collect
 from gradebook.matching import Arrival, examine, wrong_code
 from gradebook.placing import Account
 from gradebook.senders import Directory
-from gradebook.submissions import Hold, Submission, drop_samples, has_real_work, held_file, store, stored
+from gradebook.submissions import Hold, Submission, drop_samples, has_real_work, held_file, held_text, store, stored
 from graders.answer_file import AnswerFile, read_answer_file
 from graders.base import Json
 from graders.errors import Refusal
@@ -27,22 +27,21 @@ def receive(record: Record, paths: Sequence[Path], *, replace: bool) -> list[str
     """Call it inside a transaction. The notes account for every file given."""
     collected, directory, account = collect(paths, record.folder), Directory(record), Account()
     parts = set(record.parts)
-    samples, new, given_again = [], [], set()
-    for arrival in (examine(found, directory, parts) for found in collected.files):
+    given = [examine(found, directory, parts) for found in collected.files]
+    unseen, given_again = _unseen(record, _without_enclosures(record, given, account), account)
+    for arrival in unseen:
         arrival.vouched |= replace
-        if rows := _seen_before(record, arrival):
-            account.counts[placing.SEEN] += 1
-            given_again.update(rows)
-        else:
-            (samples if arrival.file.sample else new).append(arrival)
+    samples = [arrival for arrival in unseen if arrival.file.sample]
+    new = [arrival for arrival in unseen if not arrival.file.sample]
     new += _released(record, directory, (given_again if paths else None) if replace else set())
     if has_real_work(record) or any(_is_real_work(arrival.file) for arrival in new):
         account.changes += drop_samples(record)
         new = [arrival for arrival in new if not arrival.file.sample]
-        new += _samples_handed_in(record, samples, account)
+        new += _samples_handed_in(record, samples, {arrival.file.student for arrival in new}, account)
     else:
+        new = [arrival for arrival in new if not (samples and arrival.file.sample)]
         new += _rehearsed(record, samples, account)
-    _place_all(record, new, directory, account, answered={a.hand_in for a in new if a.file.hold is not Hold.DOCUMENT})
+    _place_all(record, new, directory, account)
     return list(_notes(account, collected.skipped)) if paths else account.changes
 
 
@@ -50,6 +49,7 @@ def settle(record: Record, id: int, marker: str, *, student: str | None = None, 
     """Uses a held file, or `text` in its place, as a student's work. Gives notes on what that replaced."""
     with record.transaction():
         directory, held = Directory(record), held_file(record, id)
+        text = None if text == held_text(record, id) else text
         content = held.content if text is None else text.encode(errors="replace")
         says = read_answer_file(content, record.parts)
         if says.answers is None:
@@ -80,6 +80,30 @@ def enter(record: Record, student: str, answers: Mapping[str, Json], marker: str
         notes = _use(record, file, directory)
         record.log("paper entered", submission=file.id, student=student, marker=marker)
     return notes
+
+
+def _without_enclosures(record: Record, given: list[Arrival], account: Account) -> Iterator[Arrival]:
+    """Leaves out documents that are nobody's, or that came with an answer file which has answers in it."""
+    answered = [a for a in given if a.file.hold is not Hold.DOCUMENT and (a.file.answers is None or a.file.work)]
+    covered = {arrival.file.student for arrival in answered} | {arrival.hand_in for arrival in answered}
+    for arrival in given:
+        file, owner = arrival.file, arrival.file.student or arrival.hand_in
+        if file.hold is Hold.DOCUMENT and (not owner or owner in covered):
+            placing.pass_over(record, file, account)
+        else:
+            yield arrival
+
+
+def _unseen(record: Record, arrivals: Iterable[Arrival], account: Account) -> tuple[list[Arrival], set[int]]:
+    """The files that are new, each once, and the rows of those that are not."""
+    unseen: dict[tuple[str, str, Hold], Arrival] = {}
+    given_again = set()
+    for arrival in arrivals:
+        file, rows = arrival.file, _seen_before(record, arrival)
+        given_again.update(rows)
+        if rows or unseen.setdefault((file.sha256, file.student or file.source, file.hold), arrival) is not arrival:
+            account.counts[placing.SEEN] += 1
+    return list(unseen.values()), given_again
 
 
 def _seen_before(record: Record, arrival: Arrival) -> list[int]:
@@ -115,11 +139,15 @@ def _is_unused_spare(file: Submission) -> bool:
     return file.hold is Hold.SPARE and not file.student and (file.sample or not file.work)
 
 
-def _samples_handed_in(record: Record, samples: list[Arrival], account: Account) -> Iterator[Arrival]:
+def _samples_handed_in(
+    record: Record, samples: list[Arrival], present: set[str | None], account: Account
+) -> Iterator[Arrival]:
     """Beside real work a sample is ignored, unless it came through a platform and may be all that a student has."""
     for arrival in samples:
         file = arrival.file
-        if arrival.hand_in and not (file.student and placing.open_files(record, file.student)):
+        if arrival.hand_in and not (
+            file.student and (file.student in present or placing.open_files(record, file.student))
+        ):
             file.sample, file.hold, file.reason = False, Hold.SAMPLE, _SAYS_SAMPLE
             yield arrival
         else:
@@ -144,16 +172,11 @@ def _by_student(arrivals: list[Arrival]) -> dict[str | None, list[Arrival]]:
     return groups
 
 
-def _place_all(
-    record: Record, arrivals: list[Arrival], directory: Directory, account: Account, answered: set[str]
-) -> None:
-    """`answered` are the hand-ins to a platform that have an answer file."""
+def _place_all(record: Record, arrivals: list[Arrival], directory: Directory, account: Account) -> None:
     groups = _by_student(arrivals)
     for arrival in groups.pop(None, []):
         file = arrival.file
-        if file.hold is Hold.DOCUMENT and (not arrival.hand_in or arrival.hand_in in answered):
-            placing.pass_over(record, file, account)
-        elif _is_unused_spare(file):
+        if _is_unused_spare(file):
             account.name("for a spare paper that nobody sat", file)
         else:
             account.names["of no known student"].append(file.source)
@@ -166,8 +189,8 @@ def _place_all(
 
 
 def _notes(account: Account, skipped: list[str]) -> Iterator[str]:
-    counts = [f"{count} {outcome}" for outcome, count in account.counts.items()]
-    counts += [f"{len(skipped)} skipped"] * bool(skipped)
+    counts = [f"{outcome}: {count}" for outcome, count in account.counts.items()]
+    counts += [f"skipped: {len(skipped)}"] * bool(skipped)
     total = account.counts.total() + len(skipped)
     yield f"Files given: {total} ({'; '.join(counts)})." if total else "There are no files in what was given."
     for outcome, sources in account.names.items():

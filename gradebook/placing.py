@@ -10,10 +10,11 @@ from gradebook.senders import Directory, is_receipt
 from gradebook.submissions import Hold, Submission, store, stored
 from graders.answer_file import read_answer_file
 
-NEW, SEEN, SAME, HELD, RECEIPTS = "taken in", "seen before", "with the same answers as another", "held", "receipts"
+NEW, SEEN, SAME, HELD, RECEIPTS = "taken in", "seen before", "same answers as another", "held", "receipts"
 
 #: A file held for one of these holds no work that the next file could overwrite.
 _MAKES_WAY = {Hold.DAMAGED, Hold.DOCUMENT, Hold.NAMED, Hold.SAMPLE}
+_CHOOSE = "Choose one in the review, or grade that one alone with --replace."
 _NO_CODE = "It has no paper code, so it does not replace {}. If it should, grade it again with --replace."
 
 
@@ -45,7 +46,7 @@ def place(record: Record, student: str, arrivals: Sequence[Arrival], directory: 
     blanks = [arrival for arrival in usable if not arrival.file.work]
     if blanks and (len(blanks) < len(usable) or any(file.work for file in earlier)):
         for blank in blanks:
-            account.name("blank, and ignored for the student's other work", blank.file)
+            account.name("blank and ignored, since the student has other work", blank.file)
             store(record, blank.file, "dismissed", "It is blank, and the student has other work.")
         usable = [arrival for arrival in usable if arrival.file.work]
     if usable:
@@ -90,6 +91,7 @@ def open_files(record: Record, student: str) -> list[Submission]:
 def supersede(record: Record, file: Submission, earlier: Sequence[Submission], directory: Directory) -> list[str]:
     """Makes this the student's work. The earlier files stay in the record, and each gets a note."""
     notes = list(_retire(record, file, earlier, directory))
+    file.hold, file.reason = Hold.NONE, ""
     store(record, file, "current")
     return notes
 
@@ -104,11 +106,11 @@ def _choose(
     reason = ""
     if any(other.file.work != file.work for other in others):
         sources = ", ".join(arrival.file.source for arrival in usable[:5])
-        reason = f"This student has files that differ: {sources}. Choose one."
+        reason = f"This student has files that differ: {sources}. {_CHOOSE}"
     elif not first.vouched and in_the_way and not (current and current.work == file.work):
         reason = _NO_CODE.format(in_the_way[0].source)
         if file.id:
-            reason = f"This student also has {in_the_way[0].source}. Choose one."
+            reason = f"This student also has {in_the_way[0].source}. {_CHOOSE}"
     if reason:
         for arrival in usable:
             arrival.file.hold, arrival.file.reason = Hold.RIVAL, reason

@@ -7,9 +7,12 @@ from typing import Literal
 import msgspec
 
 from generator.record import Record, to_json
+from gradebook.senders import hand_in_of
 from graders.answer_file import filled_in, text_of
 from graders.base import Json
 from graders.errors import Refusal, Unreadable
+
+_FEW = 5
 
 State = Literal["current", "replaced", "held", "dismissed"]
 
@@ -126,7 +129,14 @@ def drop_samples(record: Record) -> list[str]:
     with record.transaction():
         record.db.execute("DELETE FROM marks WHERE student IN (SELECT student FROM submissions WHERE sample)")
         record.db.execute("DELETE FROM decisions WHERE sample")
-        if not (count := record.db.execute("DELETE FROM submissions WHERE sample").rowcount):
+        sources = [source for (source,) in record.db.execute("SELECT source FROM submissions WHERE sample")]
+        if not sources:
             return []
-        record.log("samples dropped", files=count)
-    return [f"Real work has arrived, so the rehearsal is over. Sample files dropped, with their marks: {count}."]
+        record.db.execute("DELETE FROM submissions WHERE sample")
+        record.log("samples dropped", files=sources)
+    # A few samples, or those from a platform, may be what students really handed in.
+    named = [f"  {source}" for source in sources if len(sources) <= _FEW or any(hand_in_of(source))]
+    return [
+        f"Real work has arrived, so the rehearsal is over. Sample files dropped, with their marks: {len(sources)}.",
+        *named,
+    ]

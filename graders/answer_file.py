@@ -55,8 +55,8 @@ def read_answer_file(data: bytes, parts: Collection[str]) -> AnswerFile:
             raise Unreadable(TOO_LARGE)
         if not text.strip():
             raise Unreadable("It is empty.")
-        if text.startswith("{\\rtf"):
-            raise Unreadable("It was saved as rich text (RTF), not as plain text.")
+        if text.lstrip().startswith(("{\\rtf", "<")):
+            raise Unreadable("It was saved as rich text or as a web page, not as plain text.")
         return _read(read_json(text), parts)
     except Unreadable as fault:
         return _made_out(text, str(fault))
