@@ -4,14 +4,18 @@ import json
 import re
 import unicodedata
 from collections.abc import Collection, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from generator.document import Booklet, Copy
+from generator.document import Booklet, Copy, Cover, Paper
 from generator.files import private_folder, write_file
 from generator.parallel import Progress, in_batches, silent
+from generator.pdf import typeset_each
+from generator.pdf.cover import printed
+from generator.pdf.engine import Fault, Place
 from generator.record import Record
 from generator.roster import Student
 
@@ -56,23 +60,35 @@ def withdraw(folder: Path, ids: Collection[str], subfolder: str) -> None:
 
 
 def _publish_batch(folder: Path, jobs: Sequence[Job]) -> list[str]:
-    booklets: dict[Path, Booklet] = {}
-    with Record(folder) as record:
-        for copy, files in jobs:
-            paper = record.paper(copy.id)
-            for subfolder, suffix in files:
-                path = folder / subfolder / f"{copy.id}{suffix}"
-                if suffix == ".pdf":
-                    booklets[path] = Booklet(copy, paper, record.solution(copy.id) if subfolder == "keys" else None)
-                elif suffix == ".html":
-                    from generator.html import answer_sheet
+    with Record(folder) as record, ThreadPoolExecutor(1) as beside:
+        papers = {copy.id: record.paper(copy.id) for copy, _ in jobs}
+        files = [
+            (copy, folder / subfolder / f"{copy.id}{suffix}") for copy, lacks in jobs for subfolder, suffix in lacks
+        ]
+        booklets = {
+            path: Booklet(copy, papers[copy.id], record.solution(copy.id) if path.parent.name == "keys" else None)
+            for copy, path in files
+            if path.suffix == ".pdf"
+        }
+        # The other files are written while TeX runs.
+        notes = beside.submit(_publish_pdfs, record.cover, booklets)
+        for copy, path in files:
+            if path not in booklets:
+                write_file(path, _text_file(record, copy, papers[copy.id], path))
+        try:
+            return notes.result()
+        except Fault as fault:
+            raise fault.blaming(_template_at(record, fault.place)) from None
 
-                    write_file(path, answer_sheet(record.cover, copy, paper))
-                elif subfolder == "keys":
-                    write_file(path, _answer_file(copy, _keys(record, copy.id), sample=True))
-                else:
-                    write_file(path, _answer_file(copy, ((part.name, part.field.blank()) for part in paper.parts)))
-        return _publish_pdfs(record, booklets) if booklets else []
+
+def _text_file(record: Record, copy: Copy, paper: Paper, path: Path) -> str:
+    if path.suffix == ".html":
+        from generator.html import answer_sheet
+
+        return answer_sheet(record.cover, copy, paper)
+    if path.parent.name == "keys":
+        return _answer_file(copy, _keys(record, copy.id), sample=True)
+    return _answer_file(copy, ((part.name, part.field.blank()) for part in paper.parts))
 
 
 def _keys(record: Record, paper: str) -> Iterable[tuple[str, Any]]:
@@ -90,18 +106,17 @@ def _answer_file(copy: Copy, answers: Iterable[tuple[str, Any]], *, sample: bool
     return f'{{\n{lines(heading.items(), "  ")},\n  "answers": {{\n{lines(answers, "    ")}\n  }}\n}}\n'
 
 
-def _publish_pdfs(record: Record, booklets: dict[Path, Booklet]) -> list[str]:
-    from generator.pdf import typeset_each
-    from generator.pdf.cover import printed
-    from generator.pdf.engine import Fault
+def _template_at(record: Record, place: Place) -> str:
+    name, draws = place.name.rstrip("-"), record.draws(place.paper)
+    found = (drawn.question for drawn in draws if name in (str(drawn.number), *(part.name for part in drawn.parts)))
+    return next(found, "The exam file")
 
-    try:
-        for path, content in zip(booklets, typeset_each(record.cover, list(booklets.values())), strict=True):
-            write_file(path, content)
-    except Fault as fault:
-        name, draws = fault.place.name.rstrip("-"), record.draws(fault.place.paper)
-        blamed = (d.question for d in draws if name in (str(d.number), *(part.name for part in d.parts)))
-        raise fault.blaming(next(blamed, "The exam file")) from None
+
+def _publish_pdfs(cover: Cover, booklets: dict[Path, Booklet]) -> list[str]:
+    if not booklets:
+        return []
+    for path, content in zip(booklets, typeset_each(cover, list(booklets.values())), strict=True):
+        write_file(path, content)
     return [
         f"No installed font can show the name of {copy.id}, {copy.name}. The paper has the id, and a line for the name."
         for copy in (booklet.copy for booklet in booklets.values() if booklet.solution is None)
@@ -110,8 +125,6 @@ def _publish_pdfs(record: Record, booklets: dict[Path, Booklet]) -> list[str]:
 
 
 def _publish_for_the_day(record: Record, copies: dict[str, Copy]) -> None:
-    from concurrent.futures import ThreadPoolExecutor
-
     from generator.pdf.print_file import Entry, bind
     from generator.pdf.sign_in import write_sign_in
 

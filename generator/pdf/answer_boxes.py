@@ -135,12 +135,15 @@ def _option_rows(field: Options) -> str:
 
 
 def _picks(field: Picks) -> str:
-    if max(map(length, field.items)) <= _SHORT_ITEM:
+    longest = max(map(length, field.items))
+    if longest <= _SHORT_OPTION or (
+        longest <= _SHORT_ITEM and (longest + 3) * len(field.items) < _CHARACTERS_ON_A_LINE
+    ):
         return _flow(_picks_side_by_side(field), right=1)
     ticks = [rf"\hbox{{\Ring\kern.35em{{{inline(option)}}}}}" for option in field.options]
     if sum(length(option) + 5 for option in field.options) <= _CHARACTERS_ON_A_LINE / 2:
         choices = r"\quad".join(ticks)
-        return "\\Gap4\n".join(rf"\Statement{{{inline(item)}}}{{{choices}}}" for item in field.items)
+        return "\\Divider\n".join(rf"\Statement{{{inline(item)}}}{{{choices}}}" for item in field.items)
     return "\\Gap7\n".join(rf"\noindent {prose(item)}\Tie3{_flow(ticks, right=1)}" for item in field.items)
 
 

@@ -36,7 +36,7 @@ def running(cover: Cover, copy: Copy, *, is_key: bool) -> str:
 
 def title(cover: Cover, kind: str = "") -> str:
     duration = f"{cover.duration} minutes" if cover.duration.isdigit() else cover.duration
-    facts = [plain(cover.date), plain(duration), "" if kind else f"{points_text(cover.total)}"]
+    facts = [plain(cover.date), plain(duration), "" if kind else points_text(cover.total)]
     line = _DOT.join(filter(None, [rf"{{\Bold {kind}}}" * bool(kind), *facts]))
     return rf"\Title{{{plain(cover.title, 'bold')}}}\Subtitle{{{line}}}"
 
@@ -45,10 +45,7 @@ def owner(copy: Copy) -> str:
     """The name and id. What is not known or cannot be shown gets a line to write on."""
     name = printed(copy.name) or r"\Blank{.42\hsize}"
     student = (copy.name is not None and printed(copy.id)) or r"\Blank{.2\hsize}"
-    return (
-        rf"\Tie{{{14 if printed(copy.name) else 26}}}\hbox to\hsize{{{{\Bold Name:}}\enspace\FitTo{{.5\hsize}}{{{name}}}"
-        rf"\hss{{\Bold Student id:}}\enspace\FitTo{{.22\hsize}}{{{student}}}}}"
-    )
+    return rf"\Tie{{{14 if printed(copy.name) else 26}}}\Owner{{{name}}}{{{student}}}"
 
 
 def instructions(cover: Cover) -> str:

@@ -15,8 +15,6 @@ from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
-from pylatex import Document, NoEscape, Package
-
 from generator.pdf.characters import WORD
 from graders.errors import Refusal
 
@@ -54,7 +52,7 @@ class Fault(Refusal):
         self.place, self.cause = place, cause
 
     def blaming(self, template: str) -> Refusal:
-        return Refusal(f"{template}: {self.place} cannot be typeset ({self.place.paper}): {self.cause}.")
+        return Refusal(f"{template}: {self.place} cannot be typeset: {self.cause}.")
 
 
 class Typeset(NamedTuple):
@@ -104,6 +102,8 @@ def typeset(pieces: Iterable[tuple[Place, str]], *, strict: bool = False) -> Ite
 
 
 def _document(body: str, folder: Path) -> str:
+    from pylatex import Document, NoEscape, Package
+
     document = Document(
         documentclass="minimal", fontenc=None, inputenc=None, lmodern=False, textcomp=False, page_numbers=False
     )

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
-from pikepdf import Array, Dictionary, Name, Object, OutlineItem, Pdf, PdfError, Stream
+from pikepdf import Array, Dictionary, Name, Object, ObjectStreamMode, OutlineItem, Pdf, PdfError, Stream
 
 from generator.files import replacing
 from generator.pdf.splitting import save, set_pages
@@ -42,7 +42,7 @@ def bind(entries: Sequence[Entry], title: str, path: Path) -> None:
         pdf.docinfo.Title, pdf.Root[_CONTENTS] = title, pdf.make_stream(msgspec.json.encode(contents))
         with replacing(path) as temporary:
             with temporary.open("wb") as stream:
-                save(pdf, stream)
+                save(pdf, stream, ObjectStreamMode.disable)
             # Windows cannot replace a file that is open.
             open_files.close()
 
@@ -67,6 +67,7 @@ class _Binder:
     def __init__(self, pdf: Pdf) -> None:
         self._pdf = pdf
         self._fonts: dict[Hashable, Object] = {}
+        self._programs: dict[bytes, Object] = {}
 
     def add(self, path: Path) -> list[Object]:
         try:
@@ -107,6 +108,11 @@ class _Binder:
             for key, item in value.items()
             if key != "/Length"
         }
-        if isinstance(value, Stream):
-            return self._pdf.make_stream(value.read_raw_bytes(), Dictionary(items))
-        return self._pdf.make_indirect(Dictionary(items))
+        if not isinstance(value, Stream):
+            return self._pdf.make_indirect(Dictionary(items))
+        content = value.read_raw_bytes()
+        # A font's program, known by its /Length1, serves several encodings.
+        known = self._programs if "/Length1" in items else {}
+        if content not in known:
+            known[content] = self._pdf.make_stream(content, Dictionary(items))
+        return known[content]

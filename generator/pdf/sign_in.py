@@ -48,5 +48,5 @@ def _source(cover: Cover, rooms: Sequence[Room], version: str) -> Iterator[str]:
             if number % size == 0:
                 yield rf"\NewPage\Heading{{{heading}}}{{{len(copies)} paper{'s' * (len(copies) != 1)}}}{_HEADER}"
             student = "" if copy.name is None else front.printed(copy.id)
-            yield rf"\Row{{{number + 1}}}{{{front.printed(copy.name)}}}{{{student}}}{{\Code {copy.code}}}{{}}"
+            yield rf"\Row{{{number + 1}}}{{{front.printed(copy.name)}}}{{{student}}}{{{copy.code}}}{{}}"
         yield r"\End"

@@ -2,9 +2,9 @@
 
 import io
 from collections.abc import Iterator, Sequence
+from typing import BinaryIO
 
-import pikepdf
-from pikepdf import Array, Dictionary, Name, Object, Pdf
+from pikepdf import Array, Dictionary, Name, Object, ObjectStreamMode, Pdf, StreamDecodeLevel
 
 from generator.pdf.engine import Typeset
 
@@ -22,7 +22,7 @@ def split(batch: Typeset, titles: Sequence[str]) -> Iterator[bytes]:
             set_pages(pdf, own)
             pdf.trailer.Info = pdf.make_indirect(Dictionary(Title=title, Creator="Examsmith"))
             content = io.BytesIO()
-            save(pdf, content)
+            save(pdf, content, ObjectStreamMode.generate)
             yield content.getvalue()
 
 
@@ -43,8 +43,6 @@ def set_pages(pdf: Pdf, pages: Sequence[Object]) -> None:
     tree.Kids, tree.Count = Array(pages), len(pages)
 
 
-def save(pdf: Pdf, stream: io.BufferedIOBase) -> None:
+def save(pdf: Pdf, stream: BinaryIO, mode: ObjectStreamMode) -> None:
     """Streams are written as they are, without being compressed again."""
-    pdf.save(
-        stream, stream_decode_level=pikepdf.StreamDecodeLevel.none, compress_streams=False, fix_metadata_version=False
-    )
+    pdf.save(stream, stream_decode_level=StreamDecodeLevel.none, object_stream_mode=mode, fix_metadata_version=False)

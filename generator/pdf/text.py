@@ -27,7 +27,10 @@ def prose(markup: str) -> str:
     for paragraph in paragraphs(markup):
         gap = r"\Tie3" if paragraph.is_item and previous == "text" else r"\Gap3" if paragraph.is_item else r"\Gap5"
         body = _paragraph(paragraph.spans)
-        pieces += [gap if pieces else "", rf"\Item{{{body}}}" if paragraph.is_item else body]
+        pieces += [
+            gap if pieces else r"\BesideLabel" * paragraph.is_item,
+            rf"\Item{{{body}}}" if paragraph.is_item else body,
+        ]
         previous = "item" if paragraph.is_item else "text"
     return " ".join(filter(None, pieces))
 
