@@ -82,7 +82,7 @@ def _model(field: States, answer: dict[str, Json]) -> Markup | None:
     grids = [
         _grid(r"$\pi$", states, [""], [answer["pi"]]),
         _grid("$A$", states, states, answer["A"]),
-        _grid(r"$\phi$", field.observations, states, answer["phi"]),
+        _grid(r"$\varphi$", field.observations, states, answer["phi"]),
     ]
     return _view("members", [("", grid) for grid in grids]) if all(grids) else None
 

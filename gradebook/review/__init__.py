@@ -1,0 +1,1 @@
+"""The review page: marking, held files and the entry of handwritten papers."""
