@@ -3,7 +3,7 @@
 import math
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
@@ -105,8 +105,7 @@ class Rubric:
 
     def to_json(self) -> str:
         """All that the rubric says, a named scale included. Equal rubrics give equal text."""
-        stored = {"version": _FORMAT_VERSION, **vars(self)}
-        del stored["source"], stored["total"]
+        stored = {"version": _FORMAT_VERSION} | {f.name: getattr(self, f.name) for f in fields(self) if f.compare}
         return msgspec.json.encode(stored, enc_hook=str, order="deterministic").decode()
 
     @classmethod
