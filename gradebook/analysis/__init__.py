@@ -1,0 +1,1 @@
+"""The statistics of the class report. None of them changes a mark."""
