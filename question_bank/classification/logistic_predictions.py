@@ -20,7 +20,7 @@ CASES = [(3, 1), (3, 1), (3, 1), (3, 1), (3, 2), (3, 3), (4, 1), (4, 2)]
 
 
 def sigmoid(z: Array) -> Array:
-    return (1 + np.tanh(z / 2)) / 2
+    return np.asarray((1 + np.tanh(z / 2)) / 2)
 
 
 class LogisticPredictions(Question):
@@ -77,6 +77,9 @@ class LogisticPredictions(Question):
                 p=p[i],
             )
 
+        # One slip can make a tie. Several, or one probability throughout, would make the labels free.
+        if not np.ptp(p) or (p == 0.5).sum() > (z == 0).sum() + 1:
+            p = sigmoid(z)
         labellings = [list(labels) for labels in product(*([1, 0] if q == 0.5 else [int(q > 0.5)] for q in p))]
         predicted = s.ask(
             "Predict the more probable label of every point.",

@@ -18,7 +18,7 @@ STEPS = [(1, 0), (-1, 0), (1, 1), (1, -1), (-1, 1), (-1, -1)]
 
 
 def squared_distances(points: Array, centroids: Array) -> Array:
-    return np.round(((points[:, None] - centroids) ** 2).sum(axis=2), 9)
+    return np.asarray(((points[:, None] - centroids) ** 2).sum(axis=2)).round(9)
 
 
 class KMeans(Question):
@@ -62,6 +62,7 @@ class KMeans(Question):
         squares = squared_distances(self.points, centroids)
         s.prefer((abs(squares[:, 0] - squares[:, 1]) >= 0.5).all(), "a point is about as near to both centroids")
         nearer = [CLUSTERS[i] for i in squares.argmin(axis=1)]
+        s.require(len(set(nearer)) > 1, "all points are nearer to one centroid")
         labels: list[str] = s.ask(
             "Iteration <<iteration>>: assign each point to a cluster.",
             Labels(nearer, CLUSTERS, self._names()),
