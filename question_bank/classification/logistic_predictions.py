@@ -78,7 +78,7 @@ class LogisticPredictions(Question):
             )
 
         # One slip can make a tie. Several, or one probability throughout, would make the labels free.
-        if not np.ptp(p) or (p == 0.5).sum() > (z == 0).sum() + 1:
+        if np.ptp(p) < 0.02 or (p == 0.5).sum() > (z == 0).sum() + 1:
             p = sigmoid(z)
         labellings = [list(labels) for labels in product(*([1, 0] if q == 0.5 else [int(q > 0.5)] for q in p))]
         predicted = s.ask(
