@@ -27,7 +27,7 @@ def answer_space(field: Field, space: float) -> str:
     # Things to tick are part of the question, so they follow it at once.
     if all(isinstance(member, Options | Picks) for member in members):
         return r"\Tie6" + _field(field, "") + room
-    return room + r"\Tie6" + _field(field, "")
+    return room + r"\Gap6" + _field(field, "")
 
 
 def _field(field: Field, label: str, height: float = _LINES_TO_WRITE_ON) -> str:

@@ -14,7 +14,7 @@ from generator.pdf.text import inline, prose
 
 # A penalty is what it costs to break the page there. To leave half a page empty costs 800.
 _BEFORE_PART = r"\par\penalty0 \vskip13pt minus3pt "
-_BEFORE_FIRST_PART = r"\par\penalty700 \vskip10pt "
+_BEFORE_FIRST_PART = r"\par\penalty1400 \vskip10pt "
 
 
 def booklet(cover: Cover, document: Booklet, *, is_preview: bool = False) -> Iterator[tuple[Place, str]]:

@@ -11,7 +11,7 @@ from generator.pdf.characters import Unprintable, plain
 
 _PAPER = {"A4": "{210mm}{297mm}", "Letter": "{8.5in}{11in}"}
 # Large print is the same layout on a smaller page, magnified from 11 to 17 points.
-_ZOOM_AND_MARGIN = {False: "{1}{22mm}", True: "{1.55}{11mm}"}
+_ZOOM_AND_MARGIN = {False: "{1}{22mm}", True: "{1.55}{13mm}"}
 _QUESTIONS_ON_A_LINE = 10
 _DOT = r"\enspace$\cdot$\enspace "
 

@@ -14,6 +14,7 @@ from generator.pdf.characters import plain
 from generator.pdf.engine import Place, typeset
 
 _ROWS_ON_A_PAGE = {"A4": 24, "Letter": 22}
+_PAGES_THAT_TEX_CAN_HOLD = 100
 _HEADER = r"{\Bold\Row{}{Name}{Student id}{Paper code}{Signature}}"
 
 #: A room's name, which may be empty, and its papers.
@@ -41,10 +42,13 @@ def _version(path: Path) -> str:
 def _source(cover: Cover, rooms: Sequence[Room], version: str) -> Iterator[str]:
     yield rf"\pdfinfo{{/Title (Sign-in list) /ExamsmithContents ({version})}}"
     size = _ROWS_ON_A_PAGE[cover.paper_size]
+    begin = rf"{front.begin(cover)}\Running{{{plain(cover.title)}}}{{{plain(cover.date)}}}{{}}"
     for room, copies in rooms:
-        yield rf"{front.begin(cover)}\Running{{{plain(cover.title)}}}{{{plain(cover.date)}}}{{}}"
+        yield begin
         heading = ": ".join(filter(None, ["Sign-in list", front.printed(room, "bold")]))
         for number, copy in enumerate(copies):
+            if number and number % (size * _PAGES_THAT_TEX_CAN_HOLD) == 0:
+                yield rf"\End{begin}"
             if number % size == 0:
                 yield rf"\NewPage\Heading{{{heading}}}{{{len(copies)} paper{'s' * (len(copies) != 1)}}}{_HEADER}"
             student = "" if copy.name is None else front.printed(copy.id)

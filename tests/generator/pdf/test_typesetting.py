@@ -183,3 +183,11 @@ def test_a_full_disk_is_no_fault_of_the_question(monkeypatch):
     monkeypatch.setattr(engine, "_run", lambda folder: (False, "!pdfTeX error: pdflatex: fwrite() failed\n"))
     with pytest.raises(OSError, match="disk may be full"):
         preview()
+
+
+def test_a_very_long_paper_is_numbered_to_its_end():
+    parts = [Part("1a", "Go.", "", Canvas(["one"], "x", "y"), 30)] * 110
+    pages = text_of(typeset_preview(COVER, [Booklet(COPY, Paper([Section(1, "Many", parts)]))])).split("\f")[:-1]
+    assert len(pages) >= 110
+    assert f"Page {len(pages)} of {len(pages)}" in pages[-1]
+    assert "Question 1, continued" in pages[-1]
