@@ -58,26 +58,18 @@ class QLearning(Question):
         Q = self.Q.copy()
         s.work(r"$$Q(s, a) \leftarrow Q(s, a) + \alpha \left(r + \gamma \max_{a'} Q(s', a') - Q(s, a)\right)$$")
         for t, step in enumerate(self.steps):
+            best, others, why = 0.0, {}, "The episode ends here, so the target is the reward alone."
+            if t + 1 < len(self.steps):
+                following = self.steps[t + 1]
+                best, why = Q[following[0]].max(), f"The best value in state {states[t + 1]} is now $<<ahead>>$."
+                others = {ON_POLICY: Q[following]} | ({STALE: self.Q[following[0]].max()} if t else {})
             prompt = f"Give {self._entry(t)} after the update of step {t + 1}."
-            if t + 1 == len(self.steps):
-                Q[step] = self._ask_update(s, prompt, t, Q[step], 0, {})
-                s.work("The episode ends here, so the target is the reward alone.")
-                continue
-            following = self.steps[t + 1]
-            best = Q[following[0]].max()
-            others = {ON_POLICY: Q[following]} | ({STALE: self.Q[following[0]].max()} if t else {})
-            Q[step] = self._ask_update(s, prompt, t, Q[step], best, others)
-            s.work(
-                r"The best value in state <<state>> is now $\max <<q|row>> = <<best>>$.",
-                state=states[t + 1],
-                q=Q[following[0]],
-                best=best,
-            )
+            Q[step] = self._ask_update(s, prompt, why, t, Q[step], best, others)
 
         first, second = self.steps[:2]
-        prompt = f"Suppose that the agent used SARSA, from the same table. Give {self._entry(0)} after its update for step 1."
-        self._ask_update(s, prompt, 0, self.Q[first], self.Q[second], {OFF_POLICY: self.Q[second[0]].max()})
-        s.work(f"SARSA uses the value of the action that is taken next, {self._entry(1)}, in place of the maximum.")
+        prompt = f"Start again from the initial table, but with SARSA. Give {self._entry(0)} after step 1's update."
+        why = f"SARSA looks ahead to the action that is taken next, {self._entry(1)}, not to the best one."
+        self._ask_update(s, prompt, why, 0, self.Q[first], self.Q[second], {OFF_POLICY: self.Q[second[0]].max()})
 
         self._ask_exploration(s, Q[first[0]], states[0])
 
@@ -86,7 +78,7 @@ class QLearning(Question):
         return rf"$Q(\text{{{_STATES[state]}}}, \text{{{_ACTIONS[action]}}})$"
 
     def _ask_update(
-        self, s: Sheet, prompt: str, t: int, old: float, ahead: float, others: dict[Mistake, float]
+        self, s: Sheet, prompt: str, why: str, t: int, old: float, ahead: float, others: dict[Mistake, float]
     ) -> float:
         """`ahead` is the value that the update looks ahead to, and `others` has what each mistake takes for it."""
         alpha, gamma, reward = self.alpha, self.gamma, self.rewards[t]
@@ -100,6 +92,7 @@ class QLearning(Question):
         if ahead:
             mistakes[NO_DISCOUNT] = updated(ahead)
         new: float = s.ask(prompt, Number(updated(gamma * ahead)), mistakes=mistakes, space=1.5)
+        s.work(why, ahead=ahead)
         s.work(
             r"$$<<old>> + <<alpha>> \cdot (<<r>> + <<gamma>> \cdot <<ahead>> - <<old>>) = <<new>>$$",
             old=old,
@@ -114,9 +107,9 @@ class QLearning(Question):
         s.prefer(greedy.sum() == 1, "two actions tie")
         share = greedy[self.asked] / greedy.sum()
         chance = s.ask(
-            r"""After the three Q-learning updates, the agent is in state <<state>>. With probability
-            $\epsilon = <<epsilon>>$ it picks uniformly among all <<n>> actions; otherwise it acts greedily. What is the
-            probability that it chooses *<<action>>*?""",
+            r"""Take the table after the three Q-learning updates. In state <<state>>, with probability
+            $\epsilon = <<epsilon>>$ the agent picks uniformly among all <<n>> actions; otherwise it acts greedily.
+            What is the probability that it chooses *<<action>>*?""",
             Number(self.epsilon / n + (1 - self.epsilon) * share),
             mistakes={OTHERS_ONLY: (1 - self.epsilon) * share if share else self.epsilon / (n - 1)},
             space=1,
@@ -125,8 +118,9 @@ class QLearning(Question):
             n=n,
         )
         s.work(
-            r"""The values in state <<state>> are now $<<values|row>>$, so *<<action>>* is <<"" if share else "not ">>greedy.
-            Its probability is $<<epsilon>> / <<n>><% if share %> + <<(1 - epsilon) * share>><% endif %> = <<chance>>$.""",
+            r"""The values in state <<state>> are now $<<values|row>>$, so *<<action>>* is
+            <<"" if share else "not ">>greedy. Its probability is
+            $$<<epsilon>> / <<n>><% if share %> + <<(1 - epsilon) * share>><% endif %> = <<chance>>$$""",
             state=state,
             values=values,
             action=_ACTIONS[self.asked],

@@ -23,6 +23,7 @@ def ask_softmax(
     symbol: str,
     mistakes: Mapping[Mistake, Array] | None = None,
     also: Sequence[Array] = (),
+    why: str = "Exponentiate each entry, and divide by the sum.",
 ) -> Array:
     """Asks for the softmax of the scores, whose entries are called `symbol` with a subscript, and shows the working."""
     powers = np.exp(scores)
@@ -31,6 +32,7 @@ def ask_softmax(
     prefer_steady(s, key, 2, normalised(rounded(powers, 2)), normalised(rounded(powers / powers.max(), 2)))
     grader = Vector(key, entries=[f"${symbol}_{i + 1}$" for i in range(len(scores))])
     shares: Array = s.ask(prompt, grader, mistakes={NOT_NORMALISED: powers, **(mistakes or {})}, also=also, space=2)
+    s.work(why)
     s.work(
         r"""$$<% for z in scores %><% if not loop.first %> + <% endif %>e^{<<z>>}<% endfor %>
         \approx <<powers|terms>> = <<total>>$$

@@ -31,7 +31,7 @@ class Attention(Question):
         q[steer] = 1
         K[:, steer] += np.array(dice.sample(range(-1, 5), 3)) - K @ q
         dice.prefer(np.count_nonzero(q) > 2 and np.abs(K).max() <= 5, "the query is sparse or a key is large")
-        return cls(q, K, np.transpose([dice.sample(range(-2, 4), 3) for _ in range(2)]))
+        return cls(q, K, np.transpose([dice.sample([-2, -1, 1, 2, 3], 3) for _ in range(2)]))
 
     def solve(self, s: Sheet) -> None:
         q, K, V, d = self.q, self.K, self.V, len(self.q)
@@ -67,8 +67,8 @@ class Attention(Question):
             r"\beta",
             {MASKED_LATE: weights[:2], SCORE_ZERO: normalised(np.exp(scores * [1, 1, 0]))[:2]},
             also=[normalised(weights[:2])],
+            why=r"The mask sets $s_3$ to $-\infty$, so token 3 drops out of the softmax.",
         )
-        s.work(r"The mask sets $s_3$ to $-\infty$, so token 3 drops out of the sum and gets no weight.")
         self._ask_output(s, "Compute the output for token 2 with the mask.", masked, {})
 
     def _ask_output(self, s: Sheet, prompt: str, weights: Array, mistakes: dict[Mistake, Array]) -> None:
@@ -76,7 +76,8 @@ class Attention(Question):
         output = s.ask(prompt, Vector(weights @ V, entries=["$o_1$", "$o_2$"]), mistakes=mistakes, space=1.5)
         s.work(
             r"""The output is the weighted sum of the values:
-            $$o \approx <% for w, v in pairs %><% if not loop.first %> + <% endif %><<w>> <<v>><% endfor %> = <<o>>$$""",
+            $$o \approx <% for w, v in pairs %><% if not loop.first %> + <% endif %><<w>> <<v>><% endfor %>
+            = <<o>>$$""",
             pairs=list(zip(weights, V, strict=True)),
             o=output,
         )

@@ -39,8 +39,9 @@ class Backpropagation(Question):
         z = np.array(dice.shuffled([dice.integer(-3, -1), *dice.sample(range(1, 5), 2)]))
         v, c = np.array(dice.sample([-3, -2, -1, 2, 3], 3)), dice.integer(-2, 2, nonzero=True)
         y = int(v @ np.maximum(z, 0) + c)
-        dice.prefer(np.abs(z - W @ x).max() <= 8 and 0 < abs(y) <= 12, "a bias or the output is large")
-        return cls(x, W, z - W @ x, v, c, y + dice.choice([-4, -3, -2, 2, 3, 4]))
+        t = y + dice.choice([-4, -3, -2, 2, 3, 4])
+        dice.prefer(np.abs(z - W @ x).max() <= 8 and abs(y) <= 12 and y * t, "a number is large, or y or t is zero")
+        return cls(x, W, z - W @ x, v, c, t)
 
     def solve(self, s: Sheet) -> None:
         x, W, b, v, c = self.x, self.W, self.b, self.v, self.c

@@ -55,7 +55,8 @@ class CnnShapes(Question):
         s.say(
             """A network takes images of height <<height>> and width <<width>>, with <<channels>> channels. Padding is
             the number of zeros added on each of the four sides. A window that does not fit is left out, so sizes are
-            rounded down. Every filter spans all channels of its input. Every filter and every output unit has one bias."""
+            rounded down. Every filter spans all channels of its input. Every filter and every output unit has
+            one bias."""
         )
         layers = [
             (1, "Convolution, ReLU", first.describe()),

@@ -49,7 +49,8 @@ class MomentumAdam(Question):
     def _momentum(self, s: Sheet) -> None:
         w0, g1, g2, eta, mu = self.w0, self.g1, self.g2, self.eta, self.mu
         s.say(
-            r"**Momentum** sets $v_t = \mu v_{t-1} + g_t$ and $w_t = w_{t-1} - \eta v_t$, with $v_0 = 0$ and $\mu = <<mu>>$."
+            r"""**Momentum** starts from $v_0 = 0$, with $\mu = <<mu>>$.
+            $$v_t = \mu v_{t-1} + g_t \qquad w_t = w_{t-1} - \eta v_t$$"""
         )
         velocity = Vector(mu * g1 + g2, label="$v_2$")
         v2 = s.ask("Compute the velocity $v_2$.", velocity, mistakes={DAMPED: (1 - mu) * (mu * g1 + g2)}, space=1.2)
@@ -69,7 +70,7 @@ class MomentumAdam(Question):
         w0, g1, g2, eta, beta1, beta2 = self.w0, self.g1, self.g2, self.eta, self.beta1, self.beta2
         s.say(
             r"""**Adam** starts again from $w_0$, with $m_0 = s_0 = 0$, $\beta_1 = <<beta1>>$ and $\beta_2 = <<beta2>>$.
-            Its small constant $\epsilon$ is left out.
+            Leave out $\epsilon$.
             $$m_t = \beta_1 m_{t-1} + (1 - \beta_1) g_t \qquad s_t = \beta_2 s_{t-1} + (1 - \beta_2) g_t^2$$
             $$\hat m_t = \frac{m_t}{1 - \beta_1^t} \qquad \hat s_t = \frac{s_t}{1 - \beta_2^t} \qquad
             w_t = w_{t-1} - \eta \frac{\hat m_t}{\sqrt{\hat s_t}}$$"""
@@ -123,7 +124,7 @@ class MomentumAdam(Question):
             },
             points=2,
         )
-        s.work(r"$\hat m_2 = m_2 / <<1 - beta1 ** 2>> = <<m_hat|row>>$", m_hat=m_hat)
-        s.work(r"$\hat s_2 = s_2 / <<1 - beta2 ** 2>> = <<s_hat|row>>$", s_hat=s_hat)
+        s.work(r"$\hat m_2 = m_2 / (1 - <<beta1>>^2) = <<m_hat|row>>$", m_hat=m_hat)
+        s.work(r"$\hat s_2 = s_2 / (1 - <<beta2>>^2) = <<s_hat|row>>$", s_hat=s_hat)
         s.work(r"$\hat m_2 / \sqrt{\hat s_2} = <<step|row>>$", step=step)
         s.work(r"$w_2 \approx <<w1|row>> - <<eta>> \cdot <<step|row>> = <<w2|row>>$", w1=w1, step=step, w2=w2)

@@ -31,9 +31,10 @@ class RecurrentStep(Question):
 
     @classmethod
     def draw(cls, dice: Dice) -> Self:
-        W, u = dice.array((2, 2), -1, 1, 0.5, nonzero=True), dice.array(2, -0.5, 0.5, 0.1, nonzero=True)
-        b, v = dice.array(2, -0.4, 0.4, 0.1, nonzero=True), dice.array(2, -3, 3, nonzero=True)
-        W[1, 0] = dice.choice({-1, -0.5, 0.5, 1} - {float(W[0, 1])})
+        # With one half in a row, rounding each product cannot add up to a miss.
+        W = np.array([dice.shuffled([0.5, 1]) for _ in range(2)]) * dice.array((2, 2), -1, 1, nonzero=True)
+        u, b = np.array([dice.sample([-0.4, -0.3, -0.2, -0.1, 0.1, 0.2, 0.3, 0.4], 2) for _ in range(2)])
+        v = dice.array(2, -3, 3, nonzero=True)
         h0, x = dice.array(2, -0.6, 0.6, 0.2, nonzero=True), np.array(dice.sample([-2, -1, 1, 2], 2))
         sizes = (dice.integer(3, 9), dice.choice([10, 20, 30, 40]), dice.integer(2, 6))
         return cls(W, u, b, v, h0, x, sizes, dice.choice([5, 8, 12, 15]))

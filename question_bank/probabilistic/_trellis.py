@@ -22,7 +22,7 @@ PLACES = 4
 _STORIES = [
     ("A speech detector labels each frame of audio from its energy.", ["Pause", "Speech"], ["low", "medium", "high"]),
     ("A phone infers its owner's activity from its motion sensor.", ["Rest", "Walk"], ["still", "swaying", "shaking"]),
-    ("A factory infers the condition of a drill from its sound.", ["Sharp", "Worn"], ["hum", "whine", "rattle"]),
+    ("A factory infers the load on a drill from its sound.", ["Idle", "Busy"], ["hum", "whine", "rattle"]),
 ]
 
 
@@ -41,7 +41,7 @@ def draw_model(dice: Dice) -> Model:
     story, states, symbols = dice.choice(_STORIES)
     start, (first, second) = dice.choice([3, 4, 6, 7]), dice.sample([6, 7, 8], 2)
     # The first state leans to the first symbol and the second to the last, as the stories suggest.
-    leanings = dice.sample([(5, 3, 2), (5, 4, 1), (6, 3, 1), (7, 2, 1), (6, 2, 2), (4, 4, 2)], 2)
+    leanings = dice.sample([(5, 3, 2), (5, 4, 1), (6, 3, 1), (7, 2, 1), (6, 2, 2), (4, 4, 2), (4, 5, 1), (8, 1, 1)], 2)
     tenths = ([start, 10 - start], [[first, 10 - first], [10 - second, second]], [leanings[0], leanings[1][::-1]])
     return Model(story, states, symbols, *(np.array(counts) / 10 for counts in tenths))
 
@@ -61,8 +61,9 @@ class Recursion:
 
 def say_model(s: Sheet, model: Model, seen: Sequence[int]) -> None:
     s.say(
-        """<<story>> Its hidden Markov model has two states and no end state. Each row of the table gives a state's
-        probability at $t = 1$, of moving from it to each state, and of each observation in it.""",
+        """<<story>> Its hidden Markov model has two states and no end state. The table gives, for each
+        state, the probability of being in it at $t = 1$ (Start), of moving from it to each state, and of each
+        observation in it.""",
         story=model.story,
     )
     header = ["State", "Start", *(f"To {state}" for state in model.states), *(f"*{o}*" for o in model.symbols)]
@@ -119,7 +120,8 @@ def ask_columns(s: Sheet, model: Model, seen: Sequence[int], recursion: Recursio
             )
         for j, state in enumerate(model.states):
             s.work(
-                r"""$<<a>>_<<t>>(\text{<<state>>}) = <% if best %>\max(<<(p[0], m[0])|factors>>,\ <<(p[1], m[1])|factors>>)
+                r"""$<<a>>_<<t>>(\text{<<state>>}) =
+                <% if best %>\max(<<(p[0], m[0])|factors>>,\ <<(p[1], m[1])|factors>>)
                 <% else %>(<<dot(p, m)>>)<% endif %> \cdot <<emit>> = <<v|places(6)>>$""",
                 a=recursion.symbol,
                 best=recursion.takes_best,

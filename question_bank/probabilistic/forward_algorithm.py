@@ -52,6 +52,7 @@ class ForwardAlgorithm(Question):
         posterior = s.ask(
             "Given all the observations, what is the probability that the state at $t = <<len(seen)>>$ is <<state>>?",
             Number(joint / total),
+            also=[joint / last.sum()],
             mistakes={JOINT: joint, OTHER_STATE: last[1 - self.asked] / total},
             space=1,
             state=self.model.states[self.asked],

@@ -75,8 +75,8 @@ class Viterbi(Question):
         )
         s.work(
             r"""The last column is largest for <<best[-1]>>. Go back from there, each time to the state that gave the
-            maximum: <% for state in best[-2::-1] %><<state>> at $t = <<loop.revindex>>$<<"." if loop.last else ", then ">>
-            <% endfor %>""",
+            maximum: <% for state in best[-2::-1] %><<state>> at
+            $t = <<loop.revindex>>$<<"." if loop.last else ", then ">><% endfor %>""",
             best=best,
         )
         s.work(lambda: trellis(model, seen, columns, paths[0]))

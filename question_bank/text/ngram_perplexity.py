@@ -61,9 +61,12 @@ class NgramPerplexity(Question):
         counts, totals = np.array([pairs[pair] for pair in test]), np.array([firsts[first] for first, _ in test])
         names = [f"`{first} {second}`" for first, second in test]
 
-        s.ask(
-            r"Give the maximum-likelihood estimate of $P(w_i \mid w_{i-1})$ for each bigram of the test sentence.",
-            Vector(counts / totals, entries=names, places=3),
+        boxes = [f"$P_{i + 1}$" for i in range(len(test))]
+        estimates = s.ask(
+            r"""Give the maximum-likelihood estimate of $P_i = P(w_i \mid w_{i-1})$ for each bigram of the test
+            sentence, in order from <<names[0]>> to <<names[-1]>>.""",
+            Vector(counts / totals, entries=boxes, places=3),
+            names=names,
             mistakes={JOINT: counts / len(training)},
             points=2,
             space=1.5,
@@ -71,15 +74,20 @@ class NgramPerplexity(Question):
         s.work("Divide the count of each bigram by the count of its first token.")
         s.work(
             lambda: table(
-                zip(names, counts, totals, counts / totals, strict=True), ["Bigram", "Count", "First token", "$P$"]
+                zip(names, counts, totals, counts / totals, strict=True),
+                ["Bigram", "Count", "Count of its first token", "$P_i$"],
             )
         )
 
+        # An estimate that implies another whole count shows a miscount, which the student will use again.
+        implied = estimates * totals
+        recounted = np.where(np.abs(implied - implied.round()) < 0.01, implied.round(), counts)
         size = len({second for _, second in training})
         p = s.ask(
             """Give the same probabilities with add-one (Laplace) smoothing. The vocabulary $V$ holds the words of the
             training sentences and `</s>`, but not `<s>`.""",
-            Vector((counts + 1) / (totals + size), entries=names, places=3),
+            Vector((counts + 1) / (totals + size), entries=boxes, places=3),
+            also=[(recounted + 1) / (totals + size)],
             mistakes={
                 NO_V: (counts + 1) / totals,
                 START_COUNTED: (counts + 1) / (totals + size + 1),
@@ -106,7 +114,7 @@ class NgramPerplexity(Question):
             space=2,
         )
         s.work(
-            r"$$H = -\frac{1}{N} \sum_i \log_2 P(w_i \mid w_{i-1}) \approx \frac{<<bits|terms>>}{<<n>>} = <<H>>$$",
+            r"$$H = -\frac{1}{N} \sum_i \log_2 P_i \approx \frac{<<bits|terms>>}{<<n>>} = <<H>>$$",
             bits=bits,
             n=n,
             H=entropy,

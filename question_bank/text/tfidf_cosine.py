@@ -71,7 +71,7 @@ class TfidfCosine(Question):
             "Give the TF-IDF vectors, without normalising them.",
             Matrix(counts * idf, rows=_TEXTS, columns=self.terms),
             mistakes={BINARY: (counts > 0) * idf},
-            points=2,
+            points=1.5,
             space=0.5,
         )
         for name, row, vector in zip(_TEXTS, counts, vectors, strict=True):
@@ -91,7 +91,7 @@ class TfidfCosine(Question):
         s.prefer(abs(key[0] - key[1]) > 0.04 and key.max() < 0.99, "the ranking is close, or a cosine is 1")
         cosines = s.ask(
             "Compute the cosine similarity of the query with each document.",
-            Vector(key, entries=_TEXTS[1:]),
+            Vector(key, entries=["Doc. 1", "Doc. 2"]),
             mistakes={
                 DOT_ONLY: dots,
                 NO_ROOT: _cosines(vectors, lengths**2),

@@ -10,7 +10,7 @@ DEAR_SUBSTITUTION = Mistake("substitution-costs-two", "A substitution costs 1 he
 SWAPPED = Mistake("deletions-for-insertions", "A deletion is a reference word that the recogniser left out.", 0.5)
 BY_HYPOTHESIS = Mistake("divided-by-hypothesis", "Divide by the length of the reference, not of the hypothesis.", 0.5)
 ACCURACY = Mistake("accuracy", "This is the word accuracy, which is 1 minus the error rate.", credit=0.25)
-PERCENTAGE = Mistake("percentage", "This is the rate in per cent; the paper asks for a fraction.", credit=0.75)
+PERCENTAGE = Mistake("percentage", "This is the rate in per cent; the paper asks for a plain number.", credit=0.75)
 
 # Each word is followed by what a recogniser might hear in its place.
 _SENTENCES = [
@@ -93,8 +93,9 @@ class WordErrorRate(Question):
             rows.append(_next_row(rows[-1], len(rows), word, heard))
         s.say(
             """A speaker says the reference *<<reference|join(" ")>>*. A recogniser writes the hypothesis
-            *<<hypothesis|join(" ")>>*. Substituting, deleting or inserting a word costs 1. In the table, $D(i, j)$ is the
-            edit distance between the first $i$ words of the reference (down) and the first $j$ of the hypothesis (across)."""
+            *<<hypothesis|join(" ")>>*. Substituting, deleting or inserting a word costs 1. Each entry of the table is
+            the edit distance between the reference up to the word of its row and the hypothesis up to the word of its
+            column."""
         )
         names, header = ["(start)", *said], ["", "(start)", *heard]
         printed = [*rows, *([i, *[""] * len(heard)] for i in range(len(rows), len(names)))]
@@ -115,11 +116,12 @@ class WordErrorRate(Question):
                 word=word,
             )
             rows.append([i, *row])
-            sums = [
-                f"$\\min({above[j + 1] + 1:g}, {rows[i][j] + 1:g}, {above[j] + (word != other):g}) = {row[j]:g}$ for *{other}*"
-                for j, other in enumerate(heard)
-            ]
-            s.work("<<sums|listed>>.", sums=sums)
+            ways = [(above[j + 1] + 1, rows[i][j] + 1, above[j] + (word != other)) for j, other in enumerate(heard)]
+            s.work(
+                r"""<% for other, three, least in entries %>$\min <<three>> = <<least>>$ for
+                *<<other>>*<<"." if loop.last else "; ">><% endfor %>""",
+                entries=list(zip(heard, ways, row, strict=True)),
+            )
         s.prefer(rows[-1][-1] < len(said) - 1, "hardly a word is right")
 
         best = {_counts(alignment): alignment for alignment in _alignments(rows, said, heard)}
@@ -136,11 +138,12 @@ class WordErrorRate(Question):
         s.work("Go back from the bottom right corner, each time to a neighbour that gave the minimum. One way is:")
         lines = [("Reference", "Hypothesis", "Edit"), *((a or "–", b or "–", _edit(a, b)) for a, b in best[first])]
         s.work(lambda: table(zip(*lines, strict=True)))
+        s.work("Substitutions: $S = <<c[0]>>$. Deletions: $D = <<c[1]>>$. Insertions: $I = <<c[2]>>$.", c=counts)
 
         errors, n = counts.sum(), len(said)
         mistakes = {BY_HYPOTHESIS: errors / len(heard), PERCENTAGE: 100 * errors / n}
         rate = s.ask(
-            "Compute the word error rate, as a fraction and not in per cent.",
+            "Compute the word error rate, as a number such as 0.25, not in per cent.",
             Number(errors / n, label="WER"),
             also=[rows[-1][-1] / n],
             mistakes=mistakes | ({ACCURACY: 1 - errors / n} if 2 * errors != n else {}),

@@ -4,6 +4,10 @@ from scipy.stats import gmean
 from sklearn.naive_bayes import CategoricalNB
 from sklearn.preprocessing import LabelEncoder
 
+from generator.sheet import Sheet
+from graders.follow_through import mark_parts
+from question_bank.text.ngram_perplexity import NgramPerplexity
+
 
 def test_keys_match_a_categorical_model_of_the_next_token(drawn):
     for q, (unsmoothed, smoothed, entropy, perplexity) in drawn("ngram-perplexity"):
@@ -19,3 +23,12 @@ def test_keys_match_a_categorical_model_of_the_next_token(drawn):
         assert list(unsmoothed).count(0) == 1
         assert smoothed == approx(p)
         assert [perplexity, 2**entropy] == approx([1 / gmean(p)] * 2)
+
+
+def test_a_miscount_costs_its_marks_once():
+    question = NgramPerplexity(["cats chase mice", "cats chase birds", "mice hear cats"], "cats hear mice")
+    keys = [part.key for part in Sheet(question).run().parts]
+    # Two sentences start with "cats"; this student counts one.
+    answers = [["1/3", 0, 0, "1/2"], ["2/9", "1/9", "1/7", "2/8"], "2.54", "5.8"]
+    marks = mark_parts(keys, answers, {}, lambda respond: Sheet(question, respond=respond).run())
+    assert [mark.status for mark in marks] == ["partial", "carried", "carried", "carried"]
