@@ -13,7 +13,7 @@ from generator.composing import Composed
 from generator.document import Booklet, Copy
 from generator.exam import Candidate, Exam
 from generator.files import write_file
-from generator.library import Library
+from generator.library import Library, holds_a_question
 from generator.parallel import in_batches, silent
 from generator.plan import read_plan, suggested_rubric
 from generator.question import heading
@@ -81,7 +81,7 @@ def _question_job(target: str) -> Job:
 
 def _jobs(target: str) -> list[Job]:
     path = Path(target)
-    if path.suffix != ".toml" or (path.is_file() and b"[[item]]" in path.read_bytes()):
+    if path.suffix != ".toml" or holds_a_question(path):
         return [_question_job(target)]
     plan = read_plan(path)
     candidates = {to_json(candidate): candidate for slot in plan.slots for candidate in slot.candidates}

@@ -20,7 +20,7 @@ from graders.errors import Refusal, did_you_mean
 
 BANK = Path(__file__).parent.parent / "question_bank"
 OWN_TOPIC = "course"
-_IS_QUESTION = {".py": re.compile(rb"\(\s*(\w+\.)?Question\b"), ".toml": re.compile(rb"\[\[\s*item\s*\]\]")}
+_IS_QUESTION = {".py": re.compile(r"\(\s*(\w+\.)?Question\b"), ".toml": re.compile(r"\[\[\s*items?\s*\]\]", re.I)}
 _SOURCE_SUFFIXES = (".py", ".toml", ".csv", ".json", ".txt")
 
 
@@ -73,10 +73,9 @@ class Library:
     def _own(self) -> list[Entry]:
         if not (course := self._course):
             return []
-        beside = [path for path in course.glob("*") if _is_question_file(path)]
-        marked = [path for path in beside if _IS_QUESTION[path.suffix].search(path.read_bytes())]
+        beside = filter(holds_a_question, course.glob("*"))
         below = filter(_is_question_file, (course / "questions").rglob("*"))
-        return [Entry(path, course) for path in sorted([*marked, *below])]
+        return [Entry(path, course) for path in sorted([*beside, *below])]
 
     @cached_property
     def entries(self) -> dict[str, Entry]:
@@ -102,6 +101,11 @@ class Library:
             for path in sorted(files)
             if path.suffix in _SOURCE_SUFFIXES and path.is_file() and not path.name.startswith(".")
         }
+
+
+def holds_a_question(path: Path) -> bool:
+    """Tells a question from an exam file or a script without running it."""
+    return _is_question_file(path) and bool(_IS_QUESTION[path.suffix].search(read_text(path)))
 
 
 def _is_question_file(path: Path) -> bool:
