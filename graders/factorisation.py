@@ -63,8 +63,9 @@ class Factorisation(Grader):
         if not isinstance(answer, str):
             raise Unreadable("The answer is not a product of factors.")
         text = " ".join(unicodedata.normalize("NFKC", undressed(answer)).split())
-        # Whatever stands before the last equals sign is the joint distribution, or a step on the way.
-        text = text.rpartition("=")[2]
+        # The other sides of an equation are the joint distribution, or steps on the way.
+        sides = text.split("=")
+        text = next((side for side in reversed(sides) if len(_FACTOR.findall(side)) > 1), sides[-1])
         insides = _FACTOR.findall(text)
         if not insides or not _BETWEEN_FACTORS.fullmatch(_FACTOR.sub("", text)):
             raise Unreadable("The answer cannot be read as a product of factors such as P(A) P(B|A).")

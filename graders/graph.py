@@ -47,7 +47,7 @@ class Graph(Grader):
 
     def __post_init__(self) -> None:
         self.key = [edge if isinstance(edge, str) else "->".join(edge) for edge in self.key]
-        if not self.key or any(len(edge) != 2 for edge in self._edges):
+        if not self.key or any(edge.count("->") != 1 for edge in self.key):
             raise ValueError(f'The key of a Graph is a list of edges such as "A->B", not {self.key}.')
         ends = {end for edge in self._edges for end in edge}
         self.nodes = list(self.nodes) or sorted(ends)
@@ -56,7 +56,7 @@ class Graph(Grader):
 
     @cached_property
     def _edges(self) -> frozenset[Edge]:
-        return frozenset(tuple(map(str.strip, edge.split("->"))) for edge in self.key)
+        return frozenset((start.strip(), end.strip()) for start, end in (edge.split("->") for edge in self.key))
 
     def read(self, answer: Json) -> Reading:
         if isinstance(answer, dict) and "edges" in answer:
@@ -165,6 +165,7 @@ def _divided(stretch: str) -> tuple[list[str], list[str]]:
     groups = [_names(match[0]) for match in re.finditer(f"{_BRACKETED.pattern}|{NAME}", stretch)]
     if len(groups) > 2:
         groups = [names for piece in stretch.split() if (names := _names(piece))]
-    if not _names(stretch) or len(groups) > 2:
+        groups = groups if len(groups) == 2 else []
+    if not _names(stretch) or not groups:
         raise Unreadable("It is not clear which nodes belong to which arrow.")
     return groups[0], groups[-1]

@@ -8,7 +8,7 @@ from graders.errors import Unreadable
 
 NAME = r"[^\W_]\w*"
 _INDEX = re.compile(r"_\{(\w+)\}")
-_FONT = re.compile(r"\\(?:math|text|operator)[a-z]*\s*\{(\w+)\}")
+_FONT = re.compile(r"\\(?:math|text|operator)[a-z]*(?:\s*\{(\w+)\}|\s)")
 _SPACING = re.compile(r"\$|\\(?:left|right|[bB]igg?[lrm]?|q?quad)(?![a-z])|\\[,;:! ()\[\]]|\\(?=[{}])|[~&\u200b]")
 
 

@@ -74,7 +74,7 @@ class Sketch(Grader):
         return "Draw each curve across the whole width, and name it. Shapes and positions count, exact values do not."
 
     def show(self) -> str:
-        return "Any sketch in which: " + "; ".join(map(_sentence, self.properties)) + "."
+        return "Any sketch with these properties. " + ". ".join(map(_sentence, self.properties)) + "."
 
     def slip(self, rng: Random) -> Json:
         """One curve turned upside down, or two with their names exchanged."""

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from typing import NamedTuple
 
-from graders.markov.reading import NOISE, Entry, Row, Rows, Written
+from graders.markov.reading import Entry, Row, Rows, Written, is_close
 
 _MOST = Fraction(3, 4)
 
@@ -60,4 +60,4 @@ def _summed(row: Row, kinds: Kinds) -> list[Entry]:
 
 
 def _close(written: Row | list[Entry], key: Row | list[Entry]) -> bool:
-    return all(abs(a.value - b.value) < max(a.slack, NOISE) for a, b in zip(written, key, strict=True))
+    return is_close(written, (entry.value for entry in key))

@@ -1,14 +1,13 @@
 """Whether two hidden Markov models give every sequence of observations the same probability."""
 
 from collections import deque
-from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from graders.markov.reading import NOISE, Row, Rows, Written
+from graders.markov.reading import NOISE, Row, Rows, Written, is_close
 
 Array = NDArray[Any]
 
@@ -29,39 +28,50 @@ class Difference(NamedTuple):
     key: float
 
 
-def values(rows: Rows) -> Array:
+def _values(rows: Rows) -> Array:
     return np.array([[entry.value for entry in row] for row in rows])
 
 
 def as_model(written: Written) -> Model:
     """The numbers as they stand, each row scaled to sum to one."""
-    pi, transitions, emissions = (_scaled(values(rows)) for rows in written)
+    pi, transitions, emissions = (_scaled(_values(rows)) for rows in written)
     return Model(pi[0], transitions, emissions)
 
 
 def difference(written: Written, key: Model) -> Difference | None:
     """None if the answer, or a model that rounds to it, is equivalent to the key."""
     plain = as_model(written)
-    priors = np.vstack([plain.pi, _scaled(_near(written.pi, key.pi)), _as_fractions(written.pi[0])])
+    priors = np.vstack([plain.pi, _as_fractions(written.pi[0])])
     found = _first_difference(plain._replace(pi=priors), key)
-    if found is None:
+    if found is None or _rounds_the_key(written, plain, key):
         return None
-    tried = [(plain.A, plain.phi)]
-    for pair in _unrounded(written, key):
-        if not any(abs(pair[0] - old[0]).max() + abs(pair[1] - old[1]).max() < NOISE for old in tried):
-            tried.append(pair)
-            if _first_difference(Model(priors, *pair), key) is None:
-                return None
-    return found
+    # Other states than the key's can be told only if the numbers behind the rounded ones are simple fractions.
+    transitions, emissions = _simplest(written.A), _simplest(written.phi)
+    if abs(transitions - plain.A).max() + abs(emissions - plain.phi).max() < NOISE:
+        return found
+    meant = [
+        Model(priors, *pair) for pair in ((transitions, emissions), (plain.A, emissions), (transitions, plain.phi))
+    ]
+    return found if all(_first_difference(model, key) for model in meant) else None
 
 
-def _unrounded(written: Written, key: Model) -> Iterator[tuple[Array, Array]]:
-    """What the transitions and emissions may have been before rounding: the key's numbers, or simple fractions."""
-    emissions = _scaled(_near(written.phi, key.phi))
-    yield _scaled(_near(written.A, key.A)), emissions
-    transitions = _simplest(written.A)
-    yield transitions, emissions
-    yield transitions, _simplest(written.phi)
+def _rounds_the_key(written: Written, plain: Model, key: Model) -> bool:
+    """Whether the answer is the key's own states, in some order, with their numbers rounded."""
+    if len(plain.A) != len(key.A):
+        return False
+    as_listed = list(range(len(key.A)))
+    by_emissions = abs(plain.phi[:, None] - key.phi).sum(axis=2).argmin(axis=1).tolist()
+    orders = [as_listed] + [by_emissions] * (sorted(by_emissions) == as_listed != by_emissions)
+    return any(
+        _rounds(written.phi, key.phi[order])
+        and _rounds(written.pi, key.pi[None, order])
+        and _rounds(written.A, key.A[order][:, order])
+        for order in orders
+    )
+
+
+def _rounds(rows: Rows, true: Array) -> bool:
+    return all(is_close(row, numbers) for row, numbers in zip(rows, true.tolist(), strict=True))
 
 
 def _scaled(rows: Array) -> Array:
@@ -69,16 +79,11 @@ def _scaled(rows: Array) -> Array:
     return scaled
 
 
-def _near(rows: Rows, known: Array) -> Array:
-    """Each entry, or the known number that rounds to it."""
-    entries, known = np.array(rows), known.ravel()
-    given, slack = entries[..., 0], entries[..., 1]
-    nearest = known[abs(given[..., None] - known).argmin(axis=-1)]
-    return np.where(abs(nearest - given) < slack, nearest, given)
-
-
 def _simplest(rows: Rows) -> Array:
-    return np.array([found[0] if len(found := _as_fractions(row)) else _scaled(values((row,)))[0] for row in rows])
+    fractions = (_as_fractions(row) for row in rows)
+    return _scaled(
+        np.array([found[0] if len(found) else _values((row,))[0] for row, found in zip(rows, fractions, strict=True)])
+    )
 
 
 @lru_cache(maxsize=1024)

@@ -1,7 +1,7 @@
 """Reads the three parameters of a hidden Markov model, with the room that rounding leaves in each number."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple, TypeVar
@@ -62,6 +62,10 @@ def read_model(answer: Json, observations: int) -> Written:
 
 def sums_to_one(row: Row) -> bool:
     return abs(sum(entry.value for entry in row) - 1) <= sum(entry.slack for entry in row)
+
+
+def is_close(row: Iterable[Entry], true: Iterable[float]) -> bool:
+    return all(abs(entry.value - number) < entry.slack for entry, number in zip(row, true, strict=True))
 
 
 def _upright(rows: Rows, width: int) -> Rows:

@@ -55,7 +55,7 @@ SHAPES: dict[str, list[Classes]] = {
     "shifted": [(Uniform([(0, 4)]), Uniform([(2, 6)])), (Uniform([(0, 5)]), Uniform([(3, 8)]))],
     "unequal spread": [(Normal(0, 1), Normal(1, 16)), (Normal(0, 1), Normal(1, 25)), (Normal(0, 1), Normal(2, 36))],
     "nested": [(Uniform([(3, 5)]), Uniform([(0, 10)])), (Uniform([(2, 4)]), Uniform([(0, 8)]))],
-    "flanked": [(Uniform([(2, 4)]), Uniform([(0, 1), (5, 8)])), (Uniform([(3, 4)]), Uniform([(0, 2), (6, 9)]))],
+    "flanked": [(Uniform([(3, 5)]), Uniform([(0, 1), (7, 10)])), (Uniform([(3, 4)]), Uniform([(0, 2), (6, 9)]))],
 }
 APART: list[Classes] = [
     (Uniform([(0, 2)]), Uniform([(3, 4), (5, 8)])),
@@ -63,17 +63,17 @@ APART: list[Classes] = [
     (Uniform([(0, 3)]), Uniform([(4, 9)])),
 ]
 TECHNIQUES: dict[str, tuple[Effect, str]] = {
-    "penalty": ("penalty", "Add a penalty $\\lambda w^2$ to the loss."),
-    "standardise": ("same model", "Rescale $x$ to mean 0 and variance 1."),
-    "linear-network": ("same model", "Use a network with five hidden layers and no activation functions."),
-    "affine-feature": ("same model", "Give the model $3x - 1$ as a second feature."),
-    "duplicate": ("same model", "Put every training point in twice."),
-    "relu-network": ("bends", "Use a network with two small hidden layers of ReLU units."),
-    "square-feature": ("bends", "Give the model $x^2$ as a second feature."),
-    "gaussian-classes": ("bends", "Use a Bayes classifier that fits a mean and a variance to each class."),
-    "nearest-neighbour": ("memorises", "Use the nearest training point's label (a point is its own nearest)."),
-    "full-tree": ("memorises", "Use a decision tree that is grown until every leaf is pure."),
-    "new-feature": ("informs", "Give the model a second feature: $y$ plus normal noise of variance 0.01."),
+    "penalty": ("penalty", "Add a penalty $\\lambda w^2$ to the loss"),
+    "standardise": ("same model", "Rescale $x$ to mean 0 and variance 1"),
+    "linear-network": ("same model", "Use a network with five hidden layers and no activation functions"),
+    "affine-feature": ("same model", "Give the model $3x - 1$ as a second feature"),
+    "duplicate": ("same model", "Put every training point in twice"),
+    "relu-network": ("bends", "Use a network with two small hidden layers of ReLU units"),
+    "square-feature": ("bends", "Give the model $x^2$ as a second feature"),
+    "gaussian-classes": ("bends", "Use Bayes' rule with a normal fitted to each class, each with its own variance"),
+    "nearest-neighbour": ("memorises", "Use the nearest training point's label (a point is its own nearest)"),
+    "full-tree": ("memorises", "Use a decision tree that is grown until every leaf is pure"),
+    "new-feature": ("informs", "Give the model a second feature: $y$ plus normal noise of variance 0.01"),
 }
 _PERFECT = [
     "The classes share no values of $x$, and one threshold on $x$ puts each class on its own side.",
@@ -150,8 +150,9 @@ class ClassDistributions(Question):
         verdicts = [_gains(effect, classes) for effect in effects]
         s.ask(
             """<% if later %>The simulator is changed. For $y = 0$, $x$ is now <<later[0].words()>>. For $y = 1$, it is
-            <<later[1].words()>>. <% endif %>On millions of points, logistic regression reaches the training accuracy $T$.
-            Can each change below, made on its own and trained to its optimum, raise the **training** accuracy above $T$?
+            <<later[1].words()>>. <% endif %>On millions of points, logistic regression reaches the training accuracy
+            $T$. Can each change below, made on its own and trained to its optimum, raise the **training** accuracy
+            above $T$?
             <% if gain %>Only a gain of at least <<gain>> percentage points counts.<% else %>Any gain from a better kind
             of decision rule counts, however small. A mere shift of the threshold does not.<% endif %>""",
             Verdicts(verdicts, items=list(items), words=["Yes", "No"]),
@@ -166,7 +167,7 @@ class ClassDistributions(Question):
             s.work(lambda: _plot(classes))
         s.work(
             "\n".join(
-                f"- {item} {_WHY[case]}" for item, case in zip(items, zip(effects, verdicts, strict=True), strict=True)
+                f"- {item}: {_WHY[case]}" for item, case in zip(items, zip(effects, verdicts, strict=True), strict=True)
             )
         )
 

@@ -42,30 +42,32 @@ class ConvolutionParameters(Question):
         weights = area * channels
         s.variant(self.kind)
         if self.kind == "filter":
-            prompt = f"{_INPUT} meets a single {_KERNEL} convolution filter. How many parameters has that filter, its bias included?"
+            prompt = f"""{_INPUT} meets a single {_KERNEL} convolution filter. How many parameters does that filter
+                have, its bias included?"""
             count, mistakes = weights + 1, {NO_BIAS: weights, NO_DEPTH: area + 1}
             why, sum_ = "The filter spans all channels and has one bias", r"<<kernel>>^2 \cdot <<channels>> + 1"
         elif self.kind == "layer":
             prompt = f"""{_INPUT} enters a convolutional layer with <<filters>> filters of size {_KERNEL} and stride 2.
-                How many parameters has the layer, with one bias for each filter?"""
+                How many parameters does the layer have, with one bias for each filter?"""
             count, mistakes = filters * (weights + 1), {NO_BIAS: filters * weights, NO_DEPTH: filters * (area + 1)}
             why = "Nor does the stride. Each filter spans all channels and has one bias"
             sum_ = r"<<filters>> \cdot (<<kernel>>^2 \cdot <<channels>> + 1)"
         elif self.kind == "depthwise":
             prompt = f"""{_INPUT} enters a depthwise convolution: each channel is convolved on its own, with its own
-                {_KERNEL} filter. How many parameters has the layer, with one bias for each filter?"""
+                {_KERNEL} filter. How many parameters does the layer have, with one bias for each filter?"""
             count, mistakes = weights + channels, {NO_BIAS: weights, FULL_DEPTH: channels * (weights + 1)}
             why, sum_ = "Each channel has one flat filter and one bias", r"<<channels>> \cdot (<<kernel>>^2 + 1)"
         elif self.kind == "second":
-            prompt = f"""{_INPUT} passes through a convolutional layer with <<filters>> filters, then through max pooling,
-                and then meets a single {_KERNEL} filter. How many parameters has that last filter, its bias included?"""
+            prompt = f"""{_INPUT} passes through a convolutional layer with <<filters>> filters, then through max
+                pooling, and then meets a single {_KERNEL} filter. How many parameters does that last filter have, its
+                bias included?"""
             count, mistakes = area * filters + 1, {NO_BIAS: area * filters, FIRST_DEPTH: weights + 1}
             why = "The first layer gives <<filters>> channels, pooling keeps them, and the last filter spans them all"
             sum_ = r"<<kernel>>^2 \cdot <<filters>> + 1"
         else:
             prompt = f"""{_INPUT} enters a convolutional layer with <<filters>> filters of size {_KERNEL} and no biases.
                 Batch normalisation follows, which learns a scale and a shift for each channel. How many learnt
-                parameters have the two together?"""
+                parameters do the two have together?"""
             count, mistakes = (
                 filters * (weights + 2),
                 {ONE_EACH: filters * (weights + 1), NO_DEPTH: filters * (area + 2)},

@@ -13,8 +13,10 @@ ErrorName = Literal["doubled", "tripled", "quartic", "halved-target", "scaled-ou
 
 BIAS_SIGN = Mistake("bias-sign", "The biases have the wrong sign. Read how this network uses them.", credit=0.25)
 SIGMOID = Mistake("sigmoid-derivative", "This is the derivative of the standard sigmoid, which g is not.")
+NO_SLOPE = Mistake("no-activation-slope", "The chain needs a factor g'(z) for each unit it passes.", credit=0.25)
+NO_WEIGHT = Mistake("no-outer-weight", "The weight from the hidden unit to the output is missing.", credit=0.5)
 
-STEP, FIRST_ROW, ROWS = 0.25, -3, 26
+STEP, FIRST_ROW, COLUMNS = 0.25, -3, 13
 
 
 class Activation(NamedTuple):
@@ -96,7 +98,9 @@ class SmallNetwork(Question):
         )
         s.say(_figure)
         s.say(lambda: table([self.units.ravel().tolist()], [f"${name[0]}_{{{name[1:]}}}$" for name in _PARAMETERS]))
-        s.say(lambda: table(_table(self.activation)))
+        s.say("The activation takes these values:")
+        s.say(lambda: table(*_half_of_table(self.activation, 0)))
+        s.say(lambda: table(*_half_of_table(self.activation, 1)))
         self._forward_pass(s, activation.value, sign)
 
         formula = Formula(activation.in_g, ["z"], functions={"g(z)": activation.formula}, label="$g'(z)$", partial=True)
@@ -163,7 +167,8 @@ class SmallNetwork(Question):
 
         prompt = r"Find $\partial E / \partial w_{<<weight>>}$ as a formula. Keep the symbols: do not put in numbers."
         at_output, weight = slope.at(z="z3"), f"{self.outer}3"
-        s.ask(prompt, derivative(weight, f"{outer_error}*{at_output}*a{self.outer}"), points=2, space=2, weight=weight)
+        key, mistakes = f"{outer_error}*{at_output}*a{self.outer}", {NO_SLOPE: f"{outer_error}*a{self.outer}"}
+        s.ask(prompt, derivative(weight, key), mistakes=mistakes, points=2, space=2, weight=weight)
         s.work(
             r"""The weight reaches $E$ through $z_3$ and $y$:
             $$\frac{\partial E}{\partial w_{<<outer>>3}} = \frac{\partial E}{\partial y} \cdot
@@ -175,8 +180,10 @@ class SmallNetwork(Question):
         )
         i, j = self.inner
         at_hidden = slope.at(z=f"z{j}")
-        key = f"{outer_error}*{at_output}*w{j}3*{at_hidden}*x{i}"
-        s.ask(prompt, derivative(self.inner, key), points=2, space=2, weight=self.inner)
+        delta = f"{outer_error}*{at_output}"
+        key = f"{delta}*w{j}3*{at_hidden}*x{i}"
+        mistakes = {NO_SLOPE: f"{delta}*w{j}3*x{i}", NO_WEIGHT: f"{delta}*{at_hidden}*x{i}"}
+        s.ask(prompt, derivative(self.inner, key), mistakes=mistakes, points=2, space=2, weight=self.inner)
         s.work(
             r"""This weight reaches $z_3$ only through $z_<<j>>$ and $a_<<j>>$:
             $$\frac{\partial E}{\partial w_{<<inner>>}} = \frac{\partial E}{\partial y} \cdot
@@ -190,16 +197,9 @@ class SmallNetwork(Question):
 
 
 @cache
-def _table(activation: ActivationName) -> list[list[str]]:
-    g, zs = ACTIVATIONS[activation].value, [FIRST_ROW + STEP * row for row in range(ROWS)]
-    return [
-        row
-        for part in (zs[: ROWS // 2], zs[ROWS // 2 :])
-        for row in (
-            ["$z$", *(f"${z:.2f}$" for z in part)],
-            ["$g(z)$", *(f"${round(g(z), 2) + 0:.2f}$" for z in part)],
-        )
-    ]
+def _half_of_table(activation: ActivationName, half: int) -> tuple[list[list[str]], list[str]]:
+    g, zs = ACTIVATIONS[activation].value, [FIRST_ROW + STEP * (half * COLUMNS + i) for i in range(COLUMNS)]
+    return [["$g(z)$", *(f"${round(g(z), 2) + 0:.2f}$" for z in zs)]], ["$z$", *(f"${z:g}$" for z in zs)]
 
 
 @cache

@@ -52,7 +52,8 @@ SITUATIONS: dict[Kind, Situation] = {
         [*_TRAINING_FALLS, *_TESTS_DIP, *_TEST_ABOVE, "above: X train, Y train", *_Y_GENERALISES],
         """A more complex model fits its training set better, so both training errors fall. The test error lies higher:
         it falls while the bias shrinks, and rises once the model fits the noise. Noise cannot be predicted, so both
-        errors of <<x>> lie above those of <<y>>. There is also more noise to memorise in <<x>>, which widens its gap.""",
+        errors of <<x>> lie above those of <<y>>. There is also more noise to memorise in <<x>>, which widens its
+        gap.""",
         [
             [0.8, 0.52, 0.34, 0.21, 0.1],
             [0.88, 0.68, 0.66, 0.78, 0.96],
@@ -78,7 +79,7 @@ SITUATIONS: dict[Kind, Situation] = {
     ),
     "samples": Situation(
         """Model A is <<a>> and model B is <<b>>. The true relation is noisy and far from linear. We train both on ever
-        more observations: at first so few that the network overfits badly, and in the end <<size * factor * 100>>,
+        more observations: at first just a handful, which the network overfits, and in the end <<size * factor * 100>>,
         which is plenty for it.""",
         ("a neural network", "a linear model"),
         "size of the training set",
@@ -97,11 +98,11 @@ SITUATIONS: dict[Kind, Situation] = {
         ],
     ),
     "epochs": Situation(
-        """A large network is trained twice on the same <<size>> noisy observations: run A has <<a>> and run B has <<b>>.
-        Both go on for so long that the network without weight decay overfits badly. The weight decay is well chosen:
-        with it, longer training never does harm. The errors do not include the penalty.""",
+        """A large network is trained twice on the same <<size>> noisy observations: run A has <<a>> and run B has
+        <<b>>. Both go on for so long that the network without weight decay overfits badly. The weight decay is well
+        chosen: with it, longer training never does harm. The errors do not include the penalty.""",
         ("no weight decay", "weight decay"),
-        "epochs",
+        "number of epochs",
         [
             *(*_TRAINING_FALLS, "has a minimum: X test", "falls: Y test", *_TEST_ABOVE),
             *("ends above: Y train, X train", *_Y_GENERALISES),

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from functools import cache
-from itertools import combinations
+from itertools import combinations, pairwise
 from string import ascii_uppercase
 
 from generator import Dice, Figure
@@ -101,5 +101,5 @@ class Paths:
         return next((n for n in path[1:-1] if (not self.opener(n, given) if n in colliders else n in given)), "")
 
     def tex(self, path: str) -> str:
-        steps = zip(path, path[1:], strict=False)
+        steps = pairwise(path)
         return path[0] + "".join(rf" \to {b}" if a in self._parents[b] else rf" \leftarrow {b}" for a, b in steps)

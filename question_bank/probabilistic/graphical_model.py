@@ -42,7 +42,9 @@ class GraphicalModel(Question):
             _statement(dice, paths, pairs, size, verdict, through_collider=i == opened)
             for i, (size, verdict) in enumerate(zip(_GIVEN, verdicts, strict=True))
         ]
-        return cls(parents, places, statements, *random_dag(dice, dice.choice(_EIGHT), edges=11))
+        dice.prefer(all(statements), "the graph has no statement of a kind that is needed")
+        second = random_dag(dice, dice.choice(_EIGHT), edges=11)
+        return cls(parents, places, list(filter(None, statements)), *second)
 
     def solve(self, s: Sheet) -> None:
         s.say("This directed graphical model has <<len(parents)>> binary variables. Its probabilities are unknown.")
@@ -75,7 +77,7 @@ class GraphicalModel(Question):
         second = self.second_parents
         edges = [(parent, name) for name, given in second.items() for parent in given]
         s.ask(
-            "Draw the graph of another model, whose joint distribution $<<joint>>$ has the reduced form\n\n<<product>>.",
+            "Draw the graph of another model, in which $<<joint>>$ has the reduced form\n\n<<product>>.",
             Graph(edges, list(second)),
             mistakes={REVERSED: [edge[::-1] for edge in edges]},
             space=0,
@@ -88,7 +90,7 @@ class GraphicalModel(Question):
 
 def _statement(
     dice: Dice, paths: Paths, pairs: list[tuple[str, str]], size: int, verdict: bool, *, through_collider: bool
-) -> Statement:
+) -> Statement | None:
     """A statement with this verdict, about a pair that it takes out of `pairs`."""
     nodes = sorted({node for pair in pairs for node in pair})
     for a, b in pairs:
@@ -100,8 +102,7 @@ def _statement(
             if verdict != bool(clear) and (not through_collider or all(map(paths.colliders, clear))):
                 pairs.remove((a, b))
                 return a, b, given
-    dice.prefer(False, "the graph has no statement of a kind that is needed")
-    raise AssertionError
+    return None
 
 
 def _joint(parents: Parents) -> str:
@@ -125,6 +126,6 @@ def _why(paths: Paths, routes: list[str], given: str) -> str:
                 for collider, by in openers.items()
             ]
             reasons.append("no other node on it is given" if colliders else "it has no collider and no given node")
-            return f"is false. The path ${paths.tex(path)}$ is open: {', '.join(reasons)}."
+            return f"is false. The path ${paths.tex(path)}$ is open: {', and '.join(reasons)}."
         blocked.append(f"${paths.tex(path)}$ by the {'collider' if blocker in colliders else 'given node'} ${blocker}$")
     return f"is true. Every path is blocked: {'; '.join(blocked)}." if blocked else "is true. No path joins them."

@@ -98,9 +98,8 @@ class HiddenState(Question):
 
     def solve(self, s: Sheet) -> None:
         story, states = STORIES[self.story], _states(self.chances, self.weights, self.from_stock, self.errors)
-        s.variant(
-            f"{'from a stock' if self.from_stock else 'independent'}, {'two' if all(self.errors) else 'one'}-way errors"
-        )
+        pairing = "from a stock" if self.from_stock else "independent"
+        s.variant(f"{pairing}, {'two' if all(self.errors) else 'one'}-way errors")
         self._tell(s, story)
         true = HMM(_parameters(states, [state.seen for state in states]), list(story.outcomes))
         model = s.ask(
@@ -112,10 +111,11 @@ class HiddenState(Question):
             space=3,
         )
         s.work(
-            r"""What stays hidden is the pair of types. It never changes, so $A = I$. A pair of different types can arise
-            in two orders, which doubles its prior. Each <<thing>> is used half the time, so the true chance $p$ of
-            "<<first>>" is the mean of the two types' chances. You record "<<first>>" with probability
-            $q = <<linear([1 - errors[0], errors[1]], ['p', '(1 - p)'])>>$. Pairs with the same $q$ can share a state.""",
+            r"""What stays hidden is the pair of types. It never changes, so $A = I$. A pair of different types can
+            arise in two orders, which doubles its prior. Each <<thing>> is used half the time, so the true chance $p$
+            of "<<first>>" is the mean of the two types' chances. You record "<<first>>" with probability
+            $q = <<linear([1 - errors[0], errors[1]], ['p', '(1 - p)'])>>$. Pairs with the same $q$ can share
+            a state.""",
             thing=story.thing,
             first=story.outcomes[0],
         )
@@ -137,9 +137,10 @@ class HiddenState(Question):
         s.say(
             """At every step someone picks one of the same two <<story.thing>>s, each with probability $1/2$ and out of
             your sight, and <<story.use>>. You record the outcome, "<<names[0]>>" or "<<names[1]>>".
-            <% if errors[0] == errors[1] %>In <<100 * errors[0]>>% of the steps you record the opposite of what happened.
-            <% else %><% for i in (0, 1) %>A true "<<names[i]>>" is <% if errors[i] %>recorded as "<<names[1 - i]>>" in
-            <<100 * errors[i]>>% of cases<% else %>always recorded correctly<% endif %>. <% endfor %><% endif %>""",
+            <% if errors[0] == errors[1] %>In <<100 * errors[0]>>% of the steps you record the opposite of what
+            happened.<% else %><% for i in (0, 1) %>A true "<<names[i]>>" is <% if errors[i] %>recorded as
+            "<<names[1 - i]>>" in <<100 * errors[i]>>% of cases<% else %>always recorded correctly<% endif %>.
+            <% endfor %><% endif %>""",
             story=story,
             names=story.outcomes,
         )
@@ -167,7 +168,7 @@ class HiddenState(Question):
             a=", ".join(story.outcomes[outcome] for outcome in self.sequences[0]),
             b=", ".join(story.outcomes[outcome] for outcome in self.sequences[1]),
         )
-        s.work("The steps share one state, so multiply within each state first. The largest terms already decide it.")
+        s.work("The steps share one state, so multiply within each state first. Rough values are enough.")
         for name, sequence, each in zip("AB", self.sequences, terms, strict=True):
             powers = zip(("q_s", "(1 - q_s)"), (sequence.count(0), sequence.count(1)), strict=True)
             s.work(
@@ -200,9 +201,10 @@ class HiddenState(Question):
             name=story.outcomes[outcome],
         )
         s.work(
-            r"""The belief in a state is now proportional to $\pi_s <<'(1 - q_s)' if run_outcome else 'q_s'>>^{<<run_length>>}$.
-            The types <<pairs>> take <<share>>% of it. The state does not change, so its emissions $<<row|row>>$ are the
-            prediction. Weighting all states by their belief gives $<<prediction|row>>$.""",
+            r"""The belief in a state is now proportional to
+            $\pi_s <<'(1 - q_s)' if run_outcome else 'q_s'>>^{<<run_length>>}$.
+            The pair of types <<pairs>> takes <<share>>% of it. The state does not change, so its emissions
+            $<<row|row>>$ are the prediction. Weighting all states by their belief gives $<<prediction|row>>$.""",
             pairs=best.pairs[0],
             share=round(100 * belief.max() / belief.sum(), 1),
             row=likeliest,

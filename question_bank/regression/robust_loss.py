@@ -1,6 +1,6 @@
 """The gradient of a regularised robust loss, its stochastic update, and momentum."""
 
-from typing import Literal, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self
 
 from generator import Dice, Question, Sheet
 from graders import Expression, Formula, Group, Mistake
@@ -22,7 +22,7 @@ PENALTIES: dict[Penalty, tuple[str, str]] = {
 
 
 class Branches(NamedTuple):
-    """The loss in the residual xi, below and above the threshold, and its derivative there."""
+    """The loss in the residual r, below and above the threshold, and its derivative there."""
 
     small: str
     large: str
@@ -33,12 +33,12 @@ class Branches(NamedTuple):
 def _branches(family: Family, d: int) -> Branches:
     half_square = f"{d * d}/2" if d % 2 else d * d // 2
     if family == "huber":
-        return Branches("1/2*xi^2", f"{d}*abs(xi) - {half_square}", "xi", f"{d}*sgn(xi)")
+        return Branches("1/2*r^2", f"{d}*abs(r) - {half_square}", "r", f"{d}*sgn(r)")
     if family == "smooth-l1":
-        return Branches(f"1/{2 * d}*xi^2", f"abs(xi) - {f'{d}/2' if d % 2 else d // 2}", f"xi/{d}", "sgn(xi)")
+        return Branches(f"1/{2 * d}*r^2", f"abs(r) - {f'{d}/2' if d % 2 else d // 2}", f"r/{d}", "sgn(r)")
     if family == "steep-huber":
-        return Branches("xi^2", f"{2 * d}*abs(xi) - {d * d}", "2*xi", f"{2 * d}*sgn(xi)")
-    return Branches("1/2*xi^2", f"{d * d}*ln(abs(xi)/{d}) + {half_square}", "xi", f"{d * d}/xi")
+        return Branches("r^2", f"{2 * d}*abs(r) - {d * d}", "2*r", f"{2 * d}*sgn(r)")
+    return Branches("1/2*r^2", f"{d * d}*ln(abs(r)/{d}) + {half_square}", "r", f"{d * d}/r")
 
 
 _NOT_MOMENTUM = [
@@ -62,7 +62,7 @@ MOMENTUM: dict[Topic, tuple[str, str, list[str]]] = {
         ],
     ),
     "plateau": (
-        "You add momentum to gradient descent. Why does that help the weights across a short, flat stretch of the loss?",
+        "You add momentum to gradient descent. Why does that help across a short, flat stretch of the loss?",
         "It remembers the gradients from before the stretch, so the weights keep moving where the slope is gone.",
         [
             *_NOT_MOMENTUM[:2],
@@ -109,10 +109,10 @@ class RobustLoss(Question):
         s.variant(f"{self.family} loss")
         s.say(
             r"""A linear model with weights $w \in \mathbb{R}^d$ is fitted to $m$ points with features
-            $x_i \in \mathbb{R}^d$ and targets $t_i \in \mathbb{R}$. With $\lambda > 0$<% if anchor %> and a fixed vector
-            $u$<% endif %>, its loss is
+            $x_i \in \mathbb{R}^d$ and targets $t_i \in \mathbb{R}$. With $\lambda > 0$<% if anchor %> and a fixed
+            vector $u$<% endif %>, its loss is
             $$L(w) = \frac{1}{<<'2' if halved else ''>>m} \sum_{i=1}^m \ell(<<shown>>) + <<term>>, \qquad
-            \ell(\xi) = \begin{cases} <<small>> & \text{if } |\xi| < <<threshold>>, \\
+            \ell(r) = \begin{cases} <<small>> & \text{if } |r| < <<threshold>>, \\
             <<large>> & \text{otherwise.} \end{cases}$$
             Far from zero $\ell$ grows more slowly than a square, so outliers weigh less.""",
             anchor=anchor,
@@ -122,41 +122,34 @@ class RobustLoss(Question):
             large=Expression(loss.large),
         )
 
-        def branch(slope: str, relation: str, sign: str) -> Formula:
-            return Formula(
-                f"{Expression(slope).at(xi=residual)}*({inner})",
-                ["t"],
-                vectors=["w", "x"],
-                equal={"xi": residual},
-                where=f"abs({residual}) {relation} {self.threshold}",
-                label=rf"$g$ if $|\xi| {sign} {self.threshold}$",
-                partial=True,
-            )
+        def formula(key: str, *more: str, **settings: Any) -> Formula:
+            # Every box takes all the symbols, so that a misplaced one is wrong and not unreadable.
+            scalars, vectors = ["m", "lambda", *more], ["w", "x", "g", "G", *anchor]
+            return Formula(key, ["t", *scalars], vectors=vectors, equal={"r": residual}, positive=scalars, **settings)
 
-        total = f"G/({'2*' * self.halved}m) + {pull}"
+        def branch(slope: str, relation: str) -> Formula:
+            where = f"abs({residual}) {relation} {self.threshold}"
+            return formula(f"{Expression(slope).at(r=residual)}*({inner})", where=where, partial=True)
+
+        total = formula(f"G/({'2*' * self.halved}m) + {pull}")
         gradient = s.ask(
-            r"""For one point $(x, t)$, let $\xi = <<residual>>$ and let $g$ be the gradient of $\ell(\xi)$ with respect
-            to $w$. Give $g$ in each branch. Then give the gradient of $L$, writing $G$ for the sum of all points' $g$.""",
+            r"""For one point $(x, t)$, let $r = <<residual>>$ and let $g$ be the gradient of $\ell(r)$ with respect
+            to $w$. Give $g$ in each branch. Then give the gradient of $L$, writing $G$ for the sum of $g$ over all
+            points.""",
             Group(
-                {
-                    "small": branch(loss.small_slope, "<", "<"),
-                    "large": branch(loss.large_slope, ">", r"\ge"),
-                    "total": Formula(
-                        total,
-                        ["m", "lambda"],
-                        vectors=["G", "w", *anchor],
-                        positive=["m", "lambda"],
-                        label=r"$\nabla_w L$",
-                    ),
-                }
+                {"small": branch(loss.small_slope, "<"), "large": branch(loss.large_slope, ">"), "total": total},
+                labels={
+                    "small": f"$g$ if $|r| < {self.threshold}$",
+                    "large": rf"$g$ if $|r| \ge {self.threshold}$",
+                    "total": r"$\nabla_w L$",
+                },
             ),
             points=2,
-            space=2.5,
             residual=shown.replace("_i", ""),
         )
         s.work(
-            r"""By the chain rule $g = \ell'(\xi) \nabla_w \xi$, with $\nabla_w \xi = <<inner>>$. The derivative
-            $\ell'(\xi)$ is $<<small>>$ for $|\xi| < <<threshold>>$, and $<<large>>$ otherwise. The gradient of the sum
+            r"""By the chain rule $g = \ell'(r) \nabla_w r$, with $\nabla_w r = <<inner>>$. The derivative
+            $\ell'(r)$ is $<<small>>$ for $|r| < <<threshold>>$, and $<<large>>$ otherwise. The gradient of the sum
             is $G$, and that of the penalty is $<<pull>>$.""",
             inner=inner,
             small=Expression(loss.small_slope),
@@ -164,31 +157,27 @@ class RobustLoss(Question):
             pull=Expression(pull),
         )
 
-        estimate = gradient["total"].at(G="g", m=1)
+        # A gradient without the data in it leaves nothing to estimate, so it is not carried.
+        estimate = (gradient["total"] if "G" in gradient["total"].text else total.value()).at(G="g", m=1)
         s.ask(
             r"""Stochastic gradient descent picks one point at random at each step, and uses it for an unbiased estimate
             of the gradient of $L$. Give the new $w$ after one step, in terms of that point's $g$ and the learning rate
             $\eta$.""",
-            Formula(
-                f"w - eta*{estimate}",
-                ["eta", "lambda"],
-                vectors=["w", "g", *anchor],
-                positive=["eta", "lambda"],
-                label="new $w$",
-            ),
+            formula(f"w - eta*{estimate}", "eta", label="new $w$"),
             mistakes={UPHILL: f"w + eta*{estimate}", NO_PENALTY: f"w - eta*g{'/2' * self.halved}"},
             points=2,
             space=1.5,
         )
         s.work(
-            r"""A random point's $g$ has the mean $G/m$, so it takes that place in the gradient. The penalty stays whole.
-            The estimate is $<<estimate>>$, and the step goes against it.""",
+            r"""A random point's $g$ has the mean $G/m$, so it takes that place in the gradient. The penalty stays
+            whole. The estimate is $<<estimate>>$, and the step goes against it.""",
             estimate=estimate,
         )
 
         s.variant(f"momentum: {self.momentum}")
         s.explain(*MOMENTUM[self.momentum])
         s.work(
-            r"""Momentum steps along a running average of the gradients: $v \leftarrow \beta v + (1 - \beta) \nabla_w L$,
-            then $w \leftarrow w - \eta v$. What past gradients agree on persists, and what they disagree on cancels."""
+            r"""Momentum steps along a running average of the gradients:
+            $v \leftarrow \beta v + (1 - \beta) \nabla_w L$, then $w \leftarrow w - \eta v$. What past gradients agree
+            on persists, and what they disagree on cancels."""
         )
