@@ -81,25 +81,24 @@ def _read(content: Json, parts: Collection[str]) -> AnswerFile:
     if not isinstance(content, dict):
         raise Unreadable('It must be one object with "student" and "answers".')
     entries: dict[str, Json] = {}
+    loose = {}
     for name, value in content.items():
-        add_once(entries, re.sub(r"[\W_]", "", name).lower(), value)
+        if _part_name(name) or name[:1].isdigit():
+            loose[name] = value
+        else:
+            add_once(entries, re.sub(r"[\W_]", "", name).lower(), value)
     found = {entry: [entries[name] for name in names if name in entries] for entry, names in _NAMES.items()}
     student, paper, sample = (_line(entry, found[entry]) for entry in ("student", "paper", "sample"))
     about = student, _code(paper), sample.lower() == "true"
-    loose = {name: value for name, value in content.items() if _part_name(name) or name[:1].isdigit()}
     # Answers under a name that we do not know must not count as blank.
     others = [value for name, value in entries.items() if name not in _NAMES["answers"] and isinstance(value, dict)]
     groups = [*found["answers"], loose, *(v for v in others if any(_part_name(name) in parts for name in v))]
     if not found["answers"] and not any(groups):
         return AnswerFile(*about, fault='It has no "answers".', recognised=bool(student and "student" in entries))
     try:
-        return AnswerFile(*about, _answers([group for group in groups if not _is_in(group, loose)], parts))
+        return AnswerFile(*about, _answers(groups, parts))
     except Unreadable as fault:
         return AnswerFile(*about, fault=str(fault))
-
-
-def _is_in(group: Json, loose: Mapping[str, Json]) -> bool:
-    return isinstance(group, dict) and any(group is value for value in loose.values())
 
 
 def _line(entry: str, values: list[Json]) -> str:

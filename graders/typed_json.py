@@ -51,17 +51,22 @@ def read_json(text: str) -> Json:
 
 def add_once(entries: dict[str, Json], name: str, value: Json) -> None:
     """Adds an entry. An empty one gives way, since people add their answers below those of a blank file."""
-    if is_blank(entries.get(name)):
+    if name not in entries or is_blank(value):
+        entries.setdefault(name, value)
+    elif is_blank(entries[name]):
         entries[name] = value
-    elif not is_blank(value):
+    else:
         raise Unreadable(f"{name[:40]!r} is given twice.")
 
 
 def _parsed(text: str) -> Json:
     try:
-        value = _DECODER.decode(text)
+        return _shallow(_DECODER.decode(text))
     except RecursionError:
         raise Unreadable(_TOO_DEEP) from None
+
+
+def _shallow(value: Json) -> Json:
     level = [value] if isinstance(value, list | dict) else []
     for _ in range(MAX_DEPTH):
         level = [v for box in level for v in (box.values() if type(box) is dict else box) if type(v) in (list, dict)]
@@ -95,7 +100,7 @@ def _object(pairs: list[tuple[str, Json]]) -> dict[str, Json]:
     if len(entries := dict(pairs)) < len(pairs):
         entries = {}
         for name, value in pairs:
-            add_once(entries, name, value)
+            add_once(entries, name, _shallow(value))
     return entries
 
 
