@@ -123,10 +123,13 @@ class _Collector:
             return name in _OWN or name.startswith(("exam.sqlite", ".")) or name.endswith(".pdf")
         return folder.name in _OWN and folder.parent == self.exam_folder and not name.endswith(".json")
 
-    def _reserve(self, files: list[tuple[str, int]], share: int = 1) -> None:
+    def _reserve(self, files: list[tuple[str, int]], inner: bool = False) -> None:
         """Counts files against the limits before any is read."""
         needed = sum(_to_read(name, size) for name, size in files)
-        if len(files) * share > self.files_left or needed * share > self.bytes_left:
+        # A student's archive gets a share of what is left, so that it cannot crowd out the class.
+        if inner and (len(files) > self.files_left // 4 or needed > min(MAX_INNER_ARCHIVE_BYTES, self.bytes_left // 4)):
+            raise _TooMuch
+        if len(files) > self.files_left or needed > self.bytes_left:
             raise _TooMuch
         self.files_left -= len(files)
         self.bytes_left -= needed
@@ -168,8 +171,7 @@ class _Collector:
         if all(_CLUTTER.search(name) for name, _ in members):
             return "It is an archive with nothing in it."
         try:
-            # A student's archive gets a share of what is left, so that it cannot crowd out the class.
-            self._reserve([(name, member.file_size) for name, member in members], share=4 if depth else 1)
+            self._reserve([(name, member.file_size) for name, member in members], inner=depth > 0)
         except _TooMuch:
             if not depth:
                 raise

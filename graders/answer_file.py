@@ -23,8 +23,9 @@ _NAMES = {
     "sample": ["sample"],
 }
 _QUOTE = "\"'“”„‘’"
+# An entry as JSON has it, or as the answer sheet does, which students hand in by mistake.
 _ENTRY = re.compile(
-    rf"(?<![^\s{{,{_QUOTE}])(student|paper|sample|answers)[{_QUOTE}]?\s{{0,9}}:\s{{0,9}}"
+    rf"(?<![^\s{{,{_QUOTE}])(?:data-)?(student|paper|sample|answers)[{_QUOTE}]?\s{{0,9}}[:=]\s{{0,9}}"
     rf"(?:[{_QUOTE}]([^\"“”\r\n,]{{1,64}}?)[{_QUOTE}](?!\w)|([\w.@-]{{1,64}})(?=[\s,}}]))?",
     re.IGNORECASE,
 )

@@ -3,12 +3,12 @@
 import json
 import math
 import re
-from contextlib import suppress
 
 from graders.base import Json, is_blank
 from graders.errors import Unreadable
 
 MAX_DEPTH = 20
+MAX_MENDED_LENGTH = 250_000
 _EXACT_DIGITS = 18
 
 # In "\frac" and "\theta" the student means TeX, where JSON sees a form feed and a tab.
@@ -35,15 +35,17 @@ _TOO_DEEP = f"Its brackets are nested more than {MAX_DEPTH} deep."
 def read_json(text: str) -> Json:
     """Also takes comments, trailing commas, other quotes, bare names and Python's constants. Raises Unreadable."""
     text = _ESCAPE.sub(_escape, text)
-    with suppress(json.JSONDecodeError):
+    try:
         return _parsed(text)
+    except json.JSONDecodeError as fault:
+        strict = fault
     faults = []
-    for attempt in dict.fromkeys([text, text.translate(_STRAIGHT)]):
+    for attempt in dict.fromkeys([text, text.translate(_STRAIGHT)]) if len(text) <= MAX_MENDED_LENGTH else ():
         try:
             return _parsed(_TOKEN.sub(_standard, attempt))
         except json.JSONDecodeError as fault:
             faults.append(fault)
-    last = max(faults, key=lambda fault: fault.pos)
+    last = max(faults, key=lambda fault: fault.pos, default=strict)
     if last.msg.startswith("Unterminated") or not last.doc[last.pos :].strip():
         raise Unreadable(f"It is cut off, or a quote or bracket is left open (line {last.lineno}).")
     raise Unreadable(f"It is not valid JSON on line {last.lineno}, at {last.doc[last.pos :].splitlines()[0][:30]!r}.")

@@ -65,6 +65,7 @@ def nested(depth):
         (lambda: nested(6), "inside 4 others"),
         (lambda: zipped({"a.json": " " * (MAX_BYTES + 1)}), "larger than"),
         (lambda: zipped({f"{n}.json": "" for n in range(30)}), "too much"),
+        (lambda: zipped({"a.json": " " * 20_000}), "too much"),
         (lambda: zipped({"a.json": Random(0).randbytes(20_000)}), "too much"),
     ],
 )

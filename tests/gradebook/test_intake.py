@@ -122,6 +122,11 @@ def test_an_exact_copy_of_a_classmates_file_is_not_taken_for_one_seen_before(des
     assert desk.class_ == {ZOE: HELD, SIO: 2}
 
 
+def test_the_answer_sheet_itself_says_whose_it_is(desk):
+    desk.give({"my exam.html": (desk.course.out / "handout" / f"{ZOE}.html").read_bytes()})
+    assert desk.class_ == {ZOE: HELD}
+
+
 def test_namesakes_and_unknown_senders(desk):
     files = {
         "Kim Lee_1_assignsubmission_file/a.json": desk.file(KIM, 3),
