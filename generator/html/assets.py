@@ -1,10 +1,12 @@
 """The templates, stylesheets and scripts that pages are made from."""
 
-from functools import cache
+import json
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
+from markupsafe import Markup, escape
 
 from generator.html.blocks import block_html
 from generator.html.text import markup_html, prose_html
@@ -23,6 +25,11 @@ def kind(node: Any) -> str:
     return type(node).__name__.lower()
 
 
+@lru_cache(maxsize=256, typed=True)
+def _option_value(value: str | int | bool) -> Markup:
+    return escape(json.dumps(value))
+
+
 FILTERS = {"markup": markup_html, "prose": prose_html, "block": block_html, "kind": kind}
 
 
@@ -36,7 +43,7 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(FILTERS)
+    environment.filters.update(FILTERS, value=_option_value)
     return environment
 
 

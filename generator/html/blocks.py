@@ -7,6 +7,7 @@ import msgspec
 from markupsafe import Markup
 
 from generator.document import Block, Circle, Drawing, Label, Line, Prose, Tabular
+from generator.html.maths import NUMBER, mathml
 from generator.html.text import markup_html, prose_html
 
 # As on paper, where an em of 11 pt type is 0.39 cm. So a figure grows with large print.
@@ -31,11 +32,16 @@ def _drawn(packed: bytes) -> Markup:
 
 def _table(table: Tabular) -> str:
     def row(tag: str, cells: list[str]) -> str:
-        return "<tr>" + "".join(f"<{tag}>{markup_html(cell)}</{tag}>" for cell in cells) + "</tr>"
+        return "<tr>" + "".join(f"<{tag}>{_cell(cell)}</{tag}>" for cell in cells) + "</tr>"
 
     head = f"<thead>{row('th', table.header)}</thead>" if table.header else ""
     body = "".join(row("td", cells) for cells in table.rows)
     return f'<div class="scrolls"><table class="data">{head}<tbody>{body}</tbody></table></div>'
+
+
+def _cell(text: str) -> str:
+    """Numbers are all set as maths, so that a row or an axis has one typeface."""
+    return mathml(text) if NUMBER.fullmatch(text) else markup_html(text)
 
 
 def _figure(drawing: Drawing) -> str:
@@ -67,4 +73,4 @@ def _shape(shape: Line | Circle) -> str:
 def _label(label: Label, width: float, height: float) -> str:
     classes = f"at-{label.side}{' small' * label.small}{' upright' * label.upright}"
     place = f"left:{label.at[0] / width:.2%};top:{1 - label.at[1] / height:.2%}"
-    return f'<span class="{classes}" style="{place}">{markup_html(label.text)}</span>'
+    return f'<span class="{classes}" style="{place}">{_cell(label.text)}</span>'

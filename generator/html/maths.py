@@ -6,11 +6,12 @@ that MathML Core ignores.
 
 import re
 import unicodedata
+from collections.abc import Callable
 from functools import lru_cache
 from html import escape
 from xml.etree.ElementTree import Element
 
-_NUMBER = re.compile(r"(-?)(\d+(?:\.\d+)?)")
+NUMBER = re.compile(r"(-?)(\d+(?:\.\d+)?)")
 _ENTITY = re.compile(r"&#x([0-9A-Fa-f]{1,5});")
 # What the library gets wrong, in forms that it gets right.
 _REWRITTEN = [
@@ -36,6 +37,7 @@ _TIGHT = set("|‖/⊤∇∂′.!")
 _ACCENTS = set("^¯~˜˙→―")
 _SIGNS = set("−+±")
 _SCRIPTS = {"msub", "msup", "msubsup", "munder", "mover", "munderover"}
+_LIMITS = {"msub": "munder", "msubsup": "munderover"}
 _ROWS = {"mrow", "mtd", "mstyle", "msqrt"}
 _ALPHABETS = {"bold": "BOLD", "bold-italic": "BOLD ITALIC", "script": "SCRIPT", "double-struck": "DOUBLE-STRUCK"}
 _ALPHABETS |= {"fraktur": "FRAKTUR", "sans-serif": "SANS-SERIF", "monospace": "MONOSPACE"}
@@ -50,9 +52,9 @@ _BREAKABLE_FROM = 40
 
 @lru_cache(maxsize=1 << 14)
 def mathml(tex: str, display: bool = False) -> str:
-    """A long formula comes in pieces, so that a line can break before a relation. Faulty TeX is shown as it is."""
+    """A long formula comes in pieces, so that a line can break at a gap or a relation. Faulty TeX shows as is."""
     start = '<math displaystyle="true">' if display else "<math>"
-    if number := _NUMBER.fullmatch(tex):
+    if number := NUMBER.fullmatch(tex):
         return f"{start}<mn>{'−' * len(number[1])}{number[2]}</mn></math>"
     from latex2mathml.converter import convert_to_element
 
@@ -65,12 +67,30 @@ def mathml(tex: str, display: bool = False) -> str:
         return f"<code>{escape(tex)}</code>"
     if len(tex) < _BREAKABLE_FROM:
         return f"{start}{_row(row)}</math>"
+    statements = (
+        "".join(
+            f'<span class="formula">{start}{_row(piece)}</math></span>' for piece in _split(statement, _is_relation)
+        )
+        for statement in _split(row, _is_gap)
+    )
+    return "".join(f'<span class="formula">{statement}</span>' for statement in statements)
+
+
+def _split(row: list[Element], starts_piece: Callable[[Element], bool]) -> list[list[Element]]:
     pieces: list[list[Element]] = [[]]
     for element in row:
-        if pieces[-1] and element.tag == "mo" and _text(element) in _RELATIONS:
+        if pieces[-1] and starts_piece(element):
             pieces.append([])
         pieces[-1].append(element)
-    return "".join(f'<span class="formula">{start}{_row(piece)}</math></span>' for piece in pieces)
+    return pieces
+
+
+def _is_relation(element: Element) -> bool:
+    return element.tag == "mo" and _text(element) in _RELATIONS
+
+
+def _is_gap(element: Element) -> bool:
+    return element.tag == "mspace" and element.get("width") in ("1em", "2em")
 
 
 @lru_cache(maxsize=1 << 12)
@@ -103,7 +123,8 @@ def _row(row: list[Element]) -> str:
             written.append(_THIN_SPACE * space_before + _element(element) + _THIN_SPACE * (not applies_to_bracket))
         else:
             written.append(_element(element))
-        before = element
+        if element.tag != "mspace" and text != "\u00a0":
+            before = element
     return "".join(written)
 
 
@@ -114,13 +135,17 @@ def _element(element: Element) -> str:
     if tag == "mrow" and [_text(child) or child.tag for child in element] == ["[", "mtable", "]"]:
         # Borders make the brackets, since phones often have no font that can stretch them.
         return f'<mrow class="bracketed">{_element(element[1])}</mrow>'
-    if tag == "msup" and len(element) == 2 and _text(element[1]) in ("′", "″"):
-        return f"<mrow>{_element(element[0])}<mtext>{_text(element[1])}</mtext></mrow>"
+    if tag in ("msup", "msubsup") and len(element) > 1 and _text(element[-1]) in ("′", "″"):
+        # The sign is raised already, so as a superscript it would be tiny and too high.
+        primed = f"<mrow>{_element(element[0])}<mtext>{_text(element[-1])}</mtext></mrow>"
+        return primed if tag == "msup" else f"<msub>{primed}{_element(element[1])}</msub>"
     attributes = _attributes(element.attrib)
     if tag == "mspace" and not element.get("width", "0")[0].isdigit():
         attributes = ' class="back"' if "negative" in element.get("width", "") else ""
     elif tag == "mtable" and "columnspacing" in element.attrib and element.get("displaystyle") == "true":
         attributes += ' class="aligned"'
+    elif tag in _LIMITS and len(element) and _text(element[0]) in ("∑", "∏"):
+        tag = _LIMITS[tag]
     elif tag == "menclose":
         tag, attributes = "mrow", ' class="boxed"'
     elif tag == "mover" and len(element) == 2 and _text(element[1]) in _ACCENTS:

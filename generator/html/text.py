@@ -1,5 +1,6 @@
 """Markup as HTML."""
 
+import re
 from collections.abc import Iterable
 from functools import lru_cache
 from html import escape
@@ -10,6 +11,8 @@ from markupsafe import Markup
 from generator.html.maths import mathml
 from generator.markup import Span, paragraphs
 
+# Browsers would break the line between the two.
+_FORMULA_AND_PUNCTUATION = re.compile(r"<math>(?:[^<]++|<(?!/math>))*+</math>[,.;:?!)]+")
 _TAGS = {"bold": "strong", "emphasis": "em", "code": "code"}
 
 
@@ -33,7 +36,7 @@ def prose_html(text: str) -> Markup:
 
 
 def _line(spans: Iterable[Span]) -> str:
-    return "".join(map(_span, spans))
+    return _FORMULA_AND_PUNCTUATION.sub(r'<span class="unbroken">\g<0></span>', "".join(map(_span, spans)))
 
 
 def _span(span: Span) -> str:

@@ -109,6 +109,7 @@ def test_loading_never_takes_away_what_is_typed_unasked(sheet, visit, fill_in):
     assert "belongs to the paper AAAAAAA" in load(page, '{"paper": "AAAAAAA", "answers": {"1b": "y"}}')
     assert "belongs to the student 7" in load(page, '{"student": "7", "answers": {"1b": "y"}}')
     assert "not an answer file" in load(page, "[1, 2")
+    assert "twice" in load(page, '{"answers": {"1b": "y", "1b": "z"}}')
     page.once("dialog", lambda dialog: dialog.dismiss())
     load(page, '{"answers": {"1a": "8", "1b": "y"}}')
     assert answers(page)["1b"] == ""

@@ -65,14 +65,19 @@ function save() {
   say(`Hand in ${name}, from your downloads.${open.length ? ` Not fully answered: ${listed}.` : ""}`, open.length ? "warn" : "good");
 }
 
+const countNames = (json) => json.match(/"(?:[^"\\]|\\.)*"\s*:?/g).filter((text) => text.endsWith(":")).length;
+
 async function read(chosen) {
-  let file;
+  if (chosen.size > MAX_FILE_BYTES) throw new Error("is too large for an answer file");
+  let text, file;
   try {
-    if (chosen.size < MAX_FILE_BYTES) file = parseExactly(new TextDecoder("utf-8", { fatal: true }).decode(await chosen.arrayBuffer()));
+    text = new TextDecoder("utf-8", { fatal: true }).decode(await chosen.arrayBuffer());
+    file = parseExactly(text);
   } catch {
-    // The message below covers it.
+    throw new Error("is not an answer file as this sheet saves them, which is JSON in UTF-8");
   }
-  if (!isObject(file) || !isObject(file.answers)) throw new Error("is not an answer file as this sheet saves them");
+  if (!isObject(file) || !isObject(file.answers)) throw new Error('is not an answer file: it has no "answers" by part');
+  if (countNames(text) !== countNames(JSON.stringify(file))) throw new Error("gives one name twice, so an answer would be lost");
   const code = asText(file.paper).replace(/[\s-]/g, "").toUpperCase();
   const owner = asText(file.student).trim();
   if (code && code !== paper) throw new Error(`belongs to the paper ${code}, and this is ${paper}`);

@@ -132,8 +132,9 @@ function digit(key) {
 
 /** A point after a digit goes back to the answer that the digit marked, so that "1.5" is one mark. */
 function decimals(after) {
-  if (after) select(after.card);
-  typePoints(`${after?.key ?? 0}.`);
+  if (!after) return say("Start with the whole points, as in 0.5.", "warn");
+  select(after.card);
+  typePoints(`${after.key}.`);
 }
 
 function openReading() {
@@ -184,6 +185,7 @@ function onCard({ key, target, repeat }) {
   const after = lastDigit;
   if (key === "Shift" || (key === "Enter" && target.matches("a, button, summary"))) return false;
   lastDigit = undefined;
+  if (step) clearTimeout(leaving);
   if (step) select(cards[cards.indexOf(current) + step]);
   else if (repeat) return false;
   else if (key.toLowerCase() === "u") undo();
