@@ -162,14 +162,17 @@ def generate(
 
 @main.command(epilog=example('assign final spare-01 0471 --name "Given Family"'))
 @exam_folder
-@click.argument("spare")
+@click.argument("paper")
 @click.argument("student", metavar="ID")
 @click.option("--name", default="", help="The name of a walk-in who is not on the roster.")
-def assign(folder: Path, spare: str, student: str, name: str) -> None:
-    """Say who sat a spare paper, given by its id or paper code."""
-    from generator.spares import assign_spare
+def assign(folder: Path, paper: str, student: str, name: str) -> None:
+    """Say who sat a spare paper, or a neighbour's.
 
-    show([assign_spare(folder, spare, student, name)])
+    PAPER is its id or code. If it was another student's, the two exchange papers.
+    """
+    from generator import assigning
+
+    show(assigning.assign(folder, paper, student, name))
 
 
 @main.command(epilog=example("simulate final --out rehearsal"))

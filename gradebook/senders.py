@@ -56,7 +56,7 @@ class Directory:
         copies = record.copies().values()
         self.papers = {copy.code: copy.id for copy in copies}
         self._spares = {copy.id for copy in copies if copy.name is None}
-        named = {student: student for student in sat} | self.holders
+        named = self.holders | {student: student for student in sat}
         self._by_key = {id_key(name): student for name, student in named.items()}
         self._by_id = {name.casefold(): student for name, student in named.items()}
 

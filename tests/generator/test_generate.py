@@ -158,7 +158,19 @@ def test_a_spare_goes_to_a_walk_in_or_an_enrolled_student(course):
     assert "--name" in course.run("assign", course.out, "spare-01", "900", fails=True)
     course.run("assign", course.out, course.key("spare-01")["paper"], "900", "--name", "Walk In")
     course.run("assign", course.out, "spare-02", "2")
-    assert "belongs to 900" in course.run("assign", course.out, "spare-01", "003", fails=True)
+    assert "belongs to Walk In" in course.run("assign", course.out, "spare-01", "901", "--name", "Other", fails=True)
     for spare in ("spare-01", "spare-02"):
         course.hand_in(spare, course.right(spare))
     assert {id: row["grade"] for id, row in course.grades().items() if row["grade"]} == {"002": "8.0", "900": "8.0"}
+
+
+def test_neighbours_who_swapped_papers_are_marked_against_the_ones_they_sat(sat):
+    for student, paper in (("001", "002"), ("002", "001")):
+        file = {"student": student, "paper": sat.key(paper)["paper"], "answers": sat.right(paper)}
+        sat.write(f"in/{student}.json", json.dumps(file))
+    sat.run("grade", sat.out, sat.folder / "in")
+    assert sat.grades()["001"]["status"] == "held"
+    sat.run("assign", sat.out, sat.key("002")["paper"], "001")
+    sat.run("grade", sat.out)
+    assert [sat.grades()[id]["grade"] for id in ("001", "002")] == ["8.0", "8.0"]
+    assert "already has answers" in sat.run("assign", sat.out, "003", "001", fails=True)

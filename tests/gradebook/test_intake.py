@@ -7,7 +7,7 @@ from fractions import Fraction
 import pytest
 
 from generator.record import Record
-from generator.spares import assign_spare
+from generator.assigning import assign
 from gradebook.decisions import Decision, decide
 from gradebook.intake import enter, receive, settle
 from gradebook.results import read_gradebook
@@ -233,7 +233,7 @@ def test_a_dismissed_file_stays_dismissed(desk):
     desk.give(files := {"b": desk.file(ZOE, 2), "c": desk.file("0105", 5)})
     for held in desk.held:
         dismiss(desk.record, held.id, "T")
-    assign_spare(desk.course.out, "spare-01", "0105", "New Comer")
+    assign(desk.course.out, "spare-01", "0105", "New Comer")
     desk.give(files, replace=True)
     assert (desk.class_, desk.held) == ({ZOE: 1}, [])
 
@@ -245,8 +245,8 @@ def test_an_added_student_and_assigned_spares_release_their_files(desk):
         settle(desk.record, desk.held[1].id, "T", student=SIO)
     desk.course.write("roster.csv", ROSTER + '"Comer, New",4105,0105,new,A,\n')
     desk.course.generate()
-    assign_spare(desk.course.out, "spare-01", "0999", "Walk In")
-    assign_spare(desk.course.out, "spare-02", ZOE)
+    assign(desk.course.out, "spare-01", "0999", "Walk In")
+    assign(desk.course.out, "spare-02", ZOE)
     assert "no longer held" in desk.give()
     assert (desk.class_, desk.held) == ({ZOE: 1, "0105": 5, "0999": 6}, [])
 
