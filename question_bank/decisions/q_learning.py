@@ -67,7 +67,7 @@ class QLearning(Question):
             Q[step] = self._ask_update(s, prompt, why, t, Q[step], best, others)
 
         first, second = self.steps[:2]
-        prompt = f"Start again from the initial table, but with SARSA. Give {self._entry(0)} after step 1's update."
+        prompt = f"Apply SARSA instead, to the initial table and the same episode. Give {self._entry(0)} after step 1."
         why = f"SARSA looks ahead to the action that is taken next, {self._entry(1)}, not to the best one."
         self._ask_update(s, prompt, why, 0, self.Q[first], self.Q[second], {OFF_POLICY: self.Q[second[0]].max()})
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from generator import Array, Dice, Question, Sheet, table
 from graders import Mistake, Vector
+from question_bank._rounding import prefer_steady, rounded
 from question_bank.deep_learning._softmax import ask_softmax, normalised
 
 UNSCALED = Mistake("unscaled", "These dot products have not been divided by the square root of d.", credit=0.5)
@@ -73,6 +74,7 @@ class Attention(Question):
 
     def _ask_output(self, s: Sheet, prompt: str, weights: Array, mistakes: dict[Mistake, Array]) -> None:
         V = self.V[: len(weights)]
+        prefer_steady(s, weights @ V, 2, rounded(weights[:, None] * V, 2).sum(axis=0))
         output = s.ask(prompt, Vector(weights @ V, entries=["$o_1$", "$o_2$"]), mistakes=mistakes, space=1.5)
         s.work(
             r"""The output is the weighted sum of the values:

@@ -58,6 +58,7 @@ class Backpropagation(Question):
             s.work("$z_<<i + 1>> = <<dot(W[i], x)>> + <<b[i]>> = <<z[i]>>$", i=i, z=z)
 
         h = np.maximum(z, 0)
+        s.prefer(v @ z + c and v @ h, "a known mistake gives 0, which is not carried")
         output = Number(v @ h + c, label="$y$")
         y = s.ask("Compute the output $y$.", output, mistakes={NO_RELU: v @ z + c, NO_BIAS: v @ h}, space=1.5)
         s.work(r"$h = \max(0, z) = <<h|row>>$, so $y = <<dot(v, h)>> + <<c>> = <<y>>$.", h=h, y=y)
@@ -70,6 +71,8 @@ class Backpropagation(Question):
         d = s.ask(
             "Compute the gradient of $L$ with respect to $v$ and $c$.",
             Group({"v": by_v, "c": by_c}),
+            # An output that shows a forgotten ReLU means that the student has h = z.
+            also=[{"v": error * z, "c": error}] if np.isclose(y, v @ z + c) else [],
             mistakes={FLIPPED: top(-error), DOUBLED: top(2 * error)},
             points=2,
             space=2,

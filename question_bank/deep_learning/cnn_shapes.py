@@ -8,7 +8,8 @@ from generator import Array, Dice, Question, Sheet, table
 from graders import Mistake, Number, Vector
 
 ONE_SIDE = Mistake("padding-once", "The padding is counted once; it is added on both sides.", credit=0.5)
-NO_PLUS_ONE = Mistake("no-plus-one", "The kernel's first position is not counted: add 1.", credit=0.5)
+# Padding one side only often gives the same shape, so this feedback names both causes.
+NO_PLUS_ONE = Mistake("no-plus-one", "Each side is 1 short. Pad both ends, and add 1 for the first position.", 0.5)
 POOLED_CHANNELS = Mistake("pooled-channels", "Pooling works on each channel alone and keeps their number.", credit=0.5)
 NO_BIASES = Mistake("no-biases", "The biases are missing from the count.", credit=0.5)
 NO_DEPTH = Mistake("no-input-channels", "A filter has a kernel for every channel of its input.", credit=0.25)

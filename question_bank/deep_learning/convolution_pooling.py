@@ -82,15 +82,18 @@ class ConvolutionPooling(Question):
 
         s.variant("")
         padded = np.pad(image, 1)
-        middle = _correlated(padded, kernel)[2] + bias
+        row = _correlated(padded, kernel)[2, ::2] + bias
+        # A window clear of the border was already worked out for Z, and a student may copy it from there.
+        inner = Z[1, 1::2]
+        row[1 : 1 + len(inner)] = inner
         strided = s.ask(
             """Now the image gets a border of zeros, one pixel wide on every side, and the layer uses stride 2,
             starting in the top left corner. Compute the second row of the new feature map, before any activation.""",
-            Vector(middle[::2], label="row 2"),
+            Vector(row, label="row 2"),
             mistakes={
                 STRIDE_ONE: _correlated(padded, kernel)[1, :3] + bias,
                 FLIPPED: _correlated(padded, kernel[::-1, ::-1])[2, ::2] + bias,
-                NO_BIAS: middle[::2] - bias,
+                NO_BIAS: _correlated(padded, kernel)[2, ::2],
             },
             points=2,
         )

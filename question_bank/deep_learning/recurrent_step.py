@@ -43,7 +43,8 @@ class RecurrentStep(Question):
         W, u, b, h = self.W, self.u, self.b, self.h0
         s.say(
             r"""A recurrent network reads the inputs $x_1 = <<x[0]>>$ and $x_2 = <<x[1]>>$. At each step it computes
-            $a_t = W h_{t-1} + u x_t + b$ and the new state $h_t = \tanh(a_t)$, entry by entry. You need a calculator.
+            $a_t = W h_{t-1} + u x_t + b$ and the new state $h_t = \tanh(a_t)$, where tanh acts on each entry. You
+            need a calculator.
             $$W = <<W>> \qquad u = <<u>> \qquad b = <<b>> \qquad h_0 = <<h0>>$$"""
         )
         s.say(_figure)

@@ -14,7 +14,7 @@ from question_bank._rounding import prefer_steady, rounded
 
 NO_START = Mistake("no-start", "The probabilities of starting in each state are missing.", credit=0.25)
 NO_EMISSION = Mistake("no-emission", "The probability of this step's observation is missing.", credit=0.25)
-TRANSPOSED = Mistake("transposed-transitions", "The transitions are read the wrong way: from row to column.", 0.5)
+TRANSPOSED = Mistake("transposed-transitions", "The transitions are reversed: a row is the state moved from.", 0.5)
 
 STEPS = 3
 PLACES = 4
@@ -69,7 +69,10 @@ def say_model(s: Sheet, model: Model, seen: Sequence[int]) -> None:
     header = ["State", "Start", *(f"To {state}" for state in model.states), *(f"*{o}*" for o in model.symbols)]
     rows = zip(model.states, model.start, model.moves, model.emits, strict=True)
     s.say(lambda: table([(state, start, *moves, *emits) for state, start, moves, emits in rows], header))
-    s.say("The observations are <<words|listed>>, in that order.", words=[f"*{model.symbols[o]}*" for o in seen])
+    s.say(
+        "The observations are <<words|listed>>, in that order. The trellis is for your working and is not marked.",
+        words=[f"*{model.symbols[o]}*" for o in seen],
+    )
     s.say(lambda: trellis(model, seen))
 
 

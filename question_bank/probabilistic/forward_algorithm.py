@@ -32,7 +32,7 @@ class ForwardAlgorithm(Question):
         say_model(s, self.model, self.seen)
         s.say(
             r"""Let $\alpha_t(j)$ be the joint probability of the first $t$ observations and of state $j$ at time $t$.
-            Work with probabilities, not their logarithms, and do not normalise them."""
+            Work with probabilities, not their logarithms, and do not normalise them. You need a calculator."""
         )
         last = ask_columns(s, self.model, self.seen, _RECURSION)[-1]
 

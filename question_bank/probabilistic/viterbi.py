@@ -66,7 +66,7 @@ class Viterbi(Question):
         paths = _best_paths(columns, model.moves)
         best, *ties = [[model.states[i] for i in path] for path in paths]
         s.ask(
-            "Give the most probable sequence of states.",
+            "Give the sequence of states that is most probable, given the observations.",
             Labels(best, model.states, [f"$t = {t + 1}$" for t in range(len(seen))]),
             also=ties,
             mistakes={NO_BACKTRACKING: [model.states[column.argmax()] for column in columns]},

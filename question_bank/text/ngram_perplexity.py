@@ -6,13 +6,13 @@ from typing import Self
 
 import numpy as np
 
-from generator import Dice, Question, Sheet, table
+from generator import Array, Dice, Question, Sheet, table
 from graders import Mistake, Number, Vector
 
 JOINT = Mistake("joint-for-conditional", "Divide by the count of the first word, not by the number of all bigrams.")
 NO_V = Mistake("vocabulary-not-added", "Adding 1 to every count adds |V| to the denominator.", credit=0.25)
-START_COUNTED = Mistake("start-in-vocabulary", "The start marker is never predicted, so it is not in V.", credit=0.5)
-END_NOT_COUNTED = Mistake("end-not-in-vocabulary", "The end marker is predicted too, so it is in V.", credit=0.5)
+START_COUNTED = Mistake("start-in-vocabulary", "|V| is 1 too large. It counts the words and the end marker only.", 0.5)
+END_NOT_COUNTED = Mistake("end-not-in-vocabulary", "|V| is 1 too small. It counts the words and the end marker.", 0.5)
 NATS = Mistake("natural-log", "This uses the natural logarithm; bits need base 2.", credit=0.5)
 WORDS_ONLY = Mistake("end-not-averaged", "The end marker is predicted too, so it counts in N.", credit=0.5)
 SUMMED = Mistake("sum-for-mean", "This is the total; divide it by the number of predictions.", credit=0.5)
@@ -29,6 +29,10 @@ _WORLDS = [
 
 def _bigrams(sentence: str) -> list[tuple[str, str]]:
     return list(pairwise([START, *sentence.split(), END]))
+
+
+def _whole_or(implied: Array, otherwise: Array) -> Array:
+    return np.where(np.abs(implied - implied.round()) < 0.02, implied.round(), otherwise)
 
 
 class NgramPerplexity(Question):
@@ -79,19 +83,19 @@ class NgramPerplexity(Question):
             )
         )
 
-        # An estimate that implies another whole count shows a miscount, which the student will use again.
-        implied = estimates * totals
-        recounted = np.where(np.abs(implied - implied.round()) < 0.01, implied.round(), counts)
+        # An estimate that implies another whole count or total shows a miscount, which the student will use again.
+        recounted = _whole_or(estimates * totals, counts)
+        retotalled = _whole_or(np.divide(counts, estimates, out=totals * 1.0, where=counts * estimates > 0), totals)
         size = len({second for _, second in training})
         p = s.ask(
             """Give the same probabilities with add-one (Laplace) smoothing. The vocabulary $V$ holds the words of the
             training sentences and `</s>`, but not `<s>`.""",
             Vector((counts + 1) / (totals + size), entries=boxes, places=3),
-            also=[(recounted + 1) / (totals + size)],
+            also=[(recounted + 1) / (totals + size), (counts + 1) / (retotalled + size)],
             mistakes={
-                NO_V: (counts + 1) / totals,
-                START_COUNTED: (counts + 1) / (totals + size + 1),
-                END_NOT_COUNTED: (counts + 1) / (totals + size - 1),
+                NO_V: (recounted + 1) / totals,
+                START_COUNTED: (recounted + 1) / (totals + size + 1),
+                END_NOT_COUNTED: (recounted + 1) / (totals + size - 1),
             },
             points=2,
             space=2,
@@ -108,7 +112,7 @@ class NgramPerplexity(Question):
         bits, n = -np.log2(p), len(test)
         entropy = s.ask(
             """Compute the smoothed model's cross-entropy $H$ on the test sentence, in bits per predicted token. The
-            model predicts each word and `</s>`.""",
+            model predicts each word and `</s>`. Keep at least 3 decimals in each logarithm.""",
             Number(bits.mean(), label="$H$"),
             mistakes={NATS: -np.log(p).mean(), WORDS_ONLY: bits.sum() / (n - 1), SUMMED: bits.sum()},
             space=2,

@@ -92,10 +92,10 @@ class WordErrorRate(Question):
         for word in said[:-_ASKED_ROWS]:
             rows.append(_next_row(rows[-1], len(rows), word, heard))
         s.say(
-            """A speaker says the reference *<<reference|join(" ")>>*. A recogniser writes the hypothesis
-            *<<hypothesis|join(" ")>>*. Substituting, deleting or inserting a word costs 1. Each entry of the table is
-            the edit distance between the reference up to the word of its row and the hypothesis up to the word of its
-            column."""
+            """A speaker says “<<reference|join(" ")>>” (the reference). A recogniser writes “<<hypothesis|join(" ")>>”
+            (the hypothesis). Two words match only if they are spelt the same. Substituting, deleting or inserting a
+            word costs 1. Each entry of the table is the edit distance between the reference up to the word of its row
+            and the hypothesis up to the word of its column."""
         )
         names, header = ["(start)", *said], ["", "(start)", *heard]
         printed = [*rows, *([i, *[""] * len(heard)] for i in range(len(rows), len(names)))]
@@ -109,7 +109,7 @@ class WordErrorRate(Question):
             i, above = len(rows), rows[-1]
             key, dear = (_next_row(above, i, word, heard, cost)[1:] for cost in (1, 2))
             row = s.ask(
-                "Complete the row for *<<word>>*.",
+                "Complete the row for “<<word>>”.",
                 Vector(key, entries=heard, places=0),
                 mistakes={DEAR_SUBSTITUTION: dear} if dear != key else {},
                 space=0,
@@ -126,11 +126,14 @@ class WordErrorRate(Question):
 
         best = {_counts(alignment): alignment for alignment in _alignments(rows, said, heard)}
         first, *others = best
+        # A student who overlooked a match in the table counts it as a substitution.
+        distance = rows[-1][-1]
+        overlooked = [(distance - sum(edits[1:]), *edits[1:]) for edits in best if distance > sum(edits)]
         counts = s.ask(
             """Count the edits in a cheapest alignment; if there are several, take any one. A deletion is a word of the
-            reference that the hypothesis lacks.""",
+            reference that is aligned with no word of the hypothesis.""",
             Vector(first, entries=_EDITS, places=0),
-            also=others,
+            also=[*others, *overlooked],
             mistakes={SWAPPED: [first[0], first[2], first[1]]},
             points=2,
             space=2,

@@ -3,6 +3,10 @@ from pytest import approx
 from scipy.optimize import approx_fprime
 from sklearn.neural_network import MLPRegressor
 
+from generator.sheet import Sheet
+from graders.follow_through import mark_parts
+from question_bank.deep_learning.backpropagation import Backpropagation
+
 
 def loss(parameters, q):
     W, b, v, c = np.split(parameters, [6, 9, 12])
@@ -23,3 +27,12 @@ def test_the_forward_pass_matches_scikit_learn(drawn):
         assert y == approx(network.predict([q.x])[0])
         assert z == approx(q.x @ q.W.T + q.b)
         assert sorted(np.sign(z)) == [-1, 1, 1]
+
+
+def test_a_forgotten_relu_is_carried_into_the_gradient_for_v():
+    question = Backpropagation(np.array([1, 2]), np.eye(2), np.array([-3, 1]), np.array([2, 3]), 1, 4)
+    keys = [part.key for part in Sheet(question).run().parts]
+    answers = [[-2, 3], 6, {"v": [-4, 6], "c": 2}, "", ""]
+    marks = mark_parts(keys, answers, {}, lambda respond: Sheet(question, respond=respond).run())
+    assert marks[1].mistake == "no-relu"
+    assert marks[2].status == "carried"

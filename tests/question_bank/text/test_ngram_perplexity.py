@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from pytest import approx
 from scipy.stats import gmean
 from sklearn.naive_bayes import CategoricalNB
@@ -25,10 +26,17 @@ def test_keys_match_a_categorical_model_of_the_next_token(drawn):
         assert [perplexity, 2**entropy] == approx([1 / gmean(p)] * 2)
 
 
-def test_a_miscount_costs_its_marks_once():
+@pytest.mark.parametrize(
+    "answers",
+    [
+        # Two of the three sentences start with "cats". One student counts one such start, another four sentences.
+        [["1/3", 0, 0, "1/2"], ["2/9", "1/9", "1/7", "2/8"], "2.54", "5.8"],
+        [["2/4", 0, 0, "1/2"], ["3/10", "1/9", "1/7", "2/8"], "2.43", "5.4"],
+    ],
+)
+def test_a_miscount_costs_its_marks_once(answers):
     question = NgramPerplexity(["cats chase mice", "cats chase birds", "mice hear cats"], "cats hear mice")
     keys = [part.key for part in Sheet(question).run().parts]
-    # Two sentences start with "cats"; this student counts one.
-    answers = [["1/3", 0, 0, "1/2"], ["2/9", "1/9", "1/7", "2/8"], "2.54", "5.8"]
     marks = mark_parts(keys, answers, {}, lambda respond: Sheet(question, respond=respond).run())
-    assert [mark.status for mark in marks] == ["partial", "carried", "carried", "carried"]
+    assert [mark.status for mark in marks[:3]] == ["partial", "carried", "carried"]
+    assert marks[3].full

@@ -3,6 +3,7 @@ from itertools import combinations
 from pytest import approx
 
 from generator.sheet import Sheet
+from graders.follow_through import mark_parts
 from question_bank.text.word_error_rate import WordErrorRate
 
 
@@ -34,3 +35,11 @@ def test_every_cheapest_alignment_earns_full_marks():
     assert key.grade([2, 0, 0]).full
     assert key.grade([0, 1, 1]).full
     assert not key.grade([1, 1, 1]).full
+
+
+def test_an_overlooked_match_costs_its_marks_once():
+    question = WordErrorRate(["we", "need", "two", "pens"], ["he", "need", "two", "pens"])
+    keys = [part.key for part in Sheet(question).run().parts]
+    answers = [[2, 2, 3, 4], [3, 3, 2, 3], [4, 4, 3, 2], [2, 0, 0], "0.5"]
+    marks = mark_parts(keys, answers, {}, lambda respond: Sheet(question, respond=respond).run())
+    assert [mark.status for mark in marks] == ["partial", *["carried"] * 4]
