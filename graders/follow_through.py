@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from graders.base import Givens, Json, is_blank
+from graders.base import Givens, Grader, Json, is_blank
 from graders.key import Key
 from graders.mark import Mark, Status
 
@@ -24,7 +24,7 @@ def mark_parts(keys: Sequence[Key], answers: Sequence[Json], givens: Givens, rep
     """Marks against the stored keys, then lets replays with the student's own values raise those marks."""
     marks = [key.grade(answer) for key, answer in zip(keys, answers, strict=True)]
     lost = [i for i, mark in enumerate(marks) if mark.status in (Status.PARTIAL, Status.WRONG)]
-    departs = (i for i in range(max(lost, default=0)) if _departs(keys[i], answers[i], givens))
+    departs = (i for i in range(max(lost, default=0)) if _departs(keys[i], answers[i], marks[i], givens))
     first_departure = next(departs, None)
     if first_departure is None:
         return marks
@@ -64,13 +64,13 @@ def _to_review(mark: Mark, why: str) -> Mark:
     return Mark(Status.REVIEW, feedback=why, read=mark.read)
 
 
-def _departs(key: Key, answer: Json, givens: Givens) -> bool:
+def _departs(key: Key, answer: Json, mark: Mark, givens: Givens) -> bool:
     """Whether the student may have gone on with something other than the key."""
     if not key.grader.carries:
         return False
     if is_blank(answer):
         return bool(key.also)
-    return not _same(key.grader.follow(answer, givens, unrounded=False), key.grader.value())
+    return bool(mark.mistake) or not _same(key.grader.follow(answer, givens, unrounded=False), key.grader.value())
 
 
 def _reproduces(keys: Sequence[Key], replay: Replay) -> bool:
@@ -122,15 +122,17 @@ def _values(key: Key, stored: Key, answer: Json, givens: Givens) -> list[Any]:
         return [key.grader.value()]
     if is_blank(answer):
         return [grader.value() for grader in key.right]
-    known = [*key.right, *stored.right, *(grader for _, grader in key.wrong)]
-    match = next((grader for grader in known if grader.grade(answer).full), None)
-    # A named mistake may be a stock answer too, so only a right answer is carried on its own terms.
-    carrier = match if match and any(match is grader for grader in (*key.right, *stored.right)) else key.grader
-    written = carrier.follow(answer, givens, unrounded=False)
-    if match and not _same(written, carrier.value()):
-        carrier = match
-    unrounded = carrier.follow(answer, givens, unrounded=True)
+    right = (grader for grader in (*key.right, *stored.right) if grader.grade(answer).full)
+    mistaken = (grader for _, grader in key.wrong if grader.grade(answer).full and _earned(grader, key, givens))
+    carrier = next(right, None) or next(mistaken, key.grader)
+    written, unrounded = (carrier.follow(answer, givens, unrounded=way) for way in (False, True))
     return [written] if _same(written, unrounded) else [written, unrounded]
+
+
+def _earned(mistake: Grader, key: Key, givens: Givens) -> bool:
+    """Whether a named mistake's answer is no stock answer. A lone zero is none, if a known slip leads to it."""
+    carried = key.grader.follow(mistake.answer(), givens, unrounded=False)
+    return isinstance(carried, float) or not _same(carried, key.grader.value())
 
 
 def _other_plans(plan: tuple[int, ...], choices: list[int]) -> list[tuple[int, ...]]:

@@ -98,7 +98,7 @@ def _text(formula: object) -> str:
     return formula.text if isinstance(formula, Expression) else str(formula)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=2048)
 def _compiled(text: str, scope: Scope) -> Key:
     return Key(as_written(text, scope.symbols), scope)
 

@@ -83,3 +83,11 @@ def test_each_right_answer_leads_to_its_own_next_key():
     assert statuses([2, 20], tie) == ["correct", "correct"]
     assert statuses(["", 20], tie) == ["blank", "correct"]
     assert statuses([1, 20], tie) == ["correct", "wrong"]
+
+
+def test_a_lone_zero_carries_only_where_a_named_mistake_leads_to_it():
+    def solver(mistaken):
+        return lambda ask: ask(Key(Number(5 + ask(Key(Number(2), mistakes=[(FLIPPED, mistaken)])))))
+
+    assert statuses([0, 5], solver(0)) == ["partial", "carried"]
+    assert statuses([0, 5], solver(-2)) == ["wrong", "wrong"]
