@@ -23,6 +23,8 @@ _REWRITTEN = [
         r"\\(begin|end)\{gathered\}": r"\\\1{matrix}",
         r"\\begin\{([pbv]matrix)\}": r"{\\begin{\1}",
         r"\\end\{([pbv]matrix)\}": r"\\end{\1}}",
+        r"\\[lr]Vert": r"\\|",
+        r"\\[lr]vert": "|",
         r"\\sim(?![a-z])": " ∼ ",
         r"\{,\}": r"\\text{,}",
         r"\\operatorname\*": r"\\operatorname",

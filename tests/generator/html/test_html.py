@@ -59,6 +59,11 @@ def test_a_transposed_matrix_keeps_its_brackets_inside_the_power():
     assert (power.tag, ["".join(child.itertext()) for child in power]) == ("msup", ["(12)", "T"])
 
 
+def test_brackets_stretch_only_where_tex_stretches_them():
+    assert markup_html(r"$\lVert w \rVert$").count('stretchy="false"') == 2
+    assert markup_html(r"$\left\lVert w \right\rVert$").count('stretchy="true"') == 2
+
+
 def test_maths_carries_no_links_or_styles():
     html = markup_html(r"$\href{javascript:x}{a} \style{color:red}{b}$")
     assert "javascript" not in html and "color" not in html
