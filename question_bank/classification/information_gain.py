@@ -55,7 +55,8 @@ class InformationGain(Question):
         )
         s.say(
             r"""Measure entropy in bits, and keep three decimals in your working. The table gives
-            $h(p) = -p \log_2 p - (1 - p) \log_2 (1 - p)$. Note that $h(1 - p) = h(p)$ and $h(0) = 0$."""
+            $$h(p) = -p \log_2 p - (1 - p) \log_2 (1 - p).$$
+            Note that $h(1 - p) = h(p)$ and $h(0) = 0$."""
         )
         s.say(lambda: table([["$h(p)$", *(f"{entropy(float(p)):.3f}" for p in SHARES)]], ["$p$", *map(str, SHARES)]))
 
@@ -125,13 +126,13 @@ class InformationGain(Question):
         right = [max(branch.sum(), len(branch) - branch.sum()) for branch in branches[root]]
         accuracy = s.ask(
             """The tree stops after this split, and each leaf predicts its most common label (yes in a tie). What share
-            of the training examples does it classify correctly?""",
+            of the training examples does it classify correctly, as a number from 0 to 1?""",
             Number(sum(right) / n),
             mistakes={ERRORS: 1 - sum(right) / n},
             space=1.5,
         )
         s.work(
-            """The leaf for yes gets <<right[0]>> right and the leaf for no gets <<right[1]>> right, so the accuracy is
-            $(<<right|terms>>)/<<n>> = <<accuracy>>$.""",
-            right=right, n=n, accuracy=accuracy,
+            """The leaf where *<<root>>* is yes gets <<right[0]>> right and the other leaf gets <<right[1]>> right, so
+            the accuracy is $(<<right|terms>>)/<<n>> = <<accuracy>>$.""",
+            root=root, right=right, n=n, accuracy=accuracy,
         )  # fmt: skip

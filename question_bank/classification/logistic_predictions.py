@@ -123,8 +123,8 @@ class LogisticPredictions(Question):
             for more in (better, not better)
         )
         s.reasoned(
-            "A model is of use only if it is more accurate than the best rule that ignores $x$. "
-            "Judged on this test set, is this model of use?",
+            "A model counts as useful when it is more accurate than the best rule that ignores $x$. "
+            "Judged on this test set, is this model useful?",
             Verdict(better, ["Yes", "No"]),
             reason,
             wrong_reasons,

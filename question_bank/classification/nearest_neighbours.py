@@ -14,6 +14,12 @@ Metric = Literal["euclidean", "manhattan"]
 POWERS: dict[Metric, int] = {"euclidean": 2, "manhattan": 1}
 CLASSES = ["cat", "dog"]
 KS = (1, 3, 5)
+#: Balanced classes, from the nearest point to the farthest, whose vote depends on k.
+RANKINGS = [
+    ranking
+    for ranking in product(CLASSES, repeat=7)
+    if ranking.count(CLASSES[0]) in (3, 4) and len({2 * ranking[:k].count(CLASSES[0]) > k for k in KS}) > 1
+]
 
 OTHER_METRIC = Mistake("other-metric", "This is not the distance that the question defines.", credit=0.25)
 FARTHEST = Mistake("farthest", "These are the points farthest away. Neighbours have the smallest distances.")
@@ -42,8 +48,12 @@ class NearestNeighbours(Question):
             for x1, x2 in dice.shuffled(product(range(9), repeat=2))
         }
         distances = dice.sample(sorted(at_distance)[2 : 9 if power == 1 else 14], 7)
-        labels = dice.shuffled([*CLASSES * 3, dice.choice(CLASSES)])
-        return cls(np.array([at_distance[d] for d in distances]), labels, query, metric, dice.integer(1, 2))
+        ranking = dice.choice(RANKINGS)
+        labels = [ranking[sorted(distances).index(d)] for d in distances]
+        X = np.array([at_distance[d] for d in distances])
+        # Stretching the feature in which the nearest point is further off is likelier to put another one first.
+        stretched = int(np.abs(X[np.argmin(distances)] - query).argmax()) + 1
+        return cls(X, labels, query, metric, stretched)
 
     def solve(self, s: Sheet) -> None:
         names, gaps, squared = point_names(len(self.X)), np.abs(self.X - self.query), self.metric == "euclidean"
@@ -85,7 +95,6 @@ class NearestNeighbours(Question):
         def votes(ranked: Array) -> list[str]:
             return [Counter(self.labels[i] for i in ranked[:k]).most_common(1)[0][0] for k in KS]
 
-        s.prefer(len(set(votes(order))) > 1, "every k gives the same class")
         kth = [self.labels[order[k - 1]] for k in KS]
         predicted = s.ask(
             "Which class does the classifier give $q$, for each $k$?",
@@ -107,6 +116,7 @@ class NearestNeighbours(Question):
         rescaled = (scaled**power).sum(axis=1)
         nearest, *as_near = [name for name, d in zip(names, rescaled, strict=True) if d == rescaled.min()]
         s.prefer(not as_near, "two points are nearest after rescaling")
+        s.prefer(nearest != names[order[0]], "rescaling leaves the same point nearest")
         s.ask(
             """The feature $x_{<<stretched>>}$ is now measured in a smaller unit, which multiplies it by 10 for every
             point, including $q$. Which training point is now nearest to $q$?""",

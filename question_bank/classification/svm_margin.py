@@ -33,8 +33,8 @@ class SvmMargin(Question):
 
     X: Array
     y: Array
-    normal: Array
-    offset: float
+    #: The coefficients of x1 and x2 in g(x), and its constant.
+    line: Array
     new: Array
 
     @classmethod
@@ -56,26 +56,30 @@ class SvmMargin(Question):
         (new,) = pick(free & (g != 0) & (abs(g) < least if dice.chance() else (abs(g) > least) & (abs(g) < 2 * least)))
         chosen = dice.shuffled(chosen)
         dice.prefer(offset, "the boundary has no bias")
-        return cls(GRID[chosen], np.sign(g[chosen]), normal, offset, GRID[new])
+        return cls(GRID[chosen], np.sign(g[chosen]), np.r_[normal, offset], GRID[new])
 
     def solve(self, s: Sheet) -> None:
-        X, y, normal, offset, names = self.X, self.y, self.normal, self.offset, point_names(len(self.y))
+        X, y, normal, offset, names = self.X, self.y, self.line[:2], self.line[2], point_names(len(self.y))
         s.say(
             r"""A hard-margin linear support vector machine minimises $\frac{1}{2} \|w\|^2$ subject to
             $y (w^\top x + b) \ge 1$ for every training point. For the points below, its decision boundary is the line
-            $g(x) = <<linear([normal[0], normal[1], offset], ["x_1", "x_2", ""])>> = 0$. You need a calculator."""
+            $g(x) = <<linear(line, ["x_1", "x_2", ""])>> = 0$. You need a calculator."""
         )
         say_points(s, X, signs(y))
         s.say(lambda: Plane(X, y > 0, 0, 8))
 
         g = X @ normal + offset
         s.require((y * g > 0).all(), "the line does not separate the classes")
+        nearest, along = np.isclose(y * g, (y * g).min()), X @ [-normal[1], normal[0]]
+        ones, others = along[nearest & (y > 0)], along[nearest & (y < 0)]
+        facing = len(ones) and len(others) and ones.min() <= others.max() and others.min() <= ones.max()
+        s.require(facing, "another line has a wider margin")
         margins = s.ask(
             r"Compute $y \, g(x)$ for every point.", Vector(y * g, entries=names), mistakes={NO_LABEL: g}, space=2
         )
         for name, point, label, margin in zip(names, X, y, margins, strict=True):
             s.work(
-                r"<<name>>: $<<label>> \cdot (<<dot(normal, x)>> + <<offset>>) = <<m>>$",
+                r"<<name>>: $<<label>> \cdot (<<dot(line[:2], x)>> + <<line[2]>>) = <<m>>$",
                 name=name,
                 x=point,
                 label=label,
@@ -107,7 +111,7 @@ class SvmMargin(Question):
         w = solution["w"]
         s.work(
             r"""Support vectors have $y (w^\top x + b) = 1$, so divide $g$ by <<m>>:
-            $w = <<normal|row>> / <<m>> = <<v.w|row>>$ and $b = <<offset>> / <<m>> = <<v.b>>$.""",
+            $w = <<line[:2]|row>> / <<m>> = <<v.w|row>>$ and $b = <<line[2]>> / <<m>> = <<v.b>>$.""",
             m=least,
             v=solution,
         )
@@ -125,7 +129,8 @@ class SvmMargin(Question):
 
         value = normal @ self.new + offset
         s.require(value, "the new point is on the boundary")
-        changes = bool(abs(value) < (y * g).min())
+        new_margin = np.sign(value) * (w @ self.new + solution["b"])
+        changes = bool(round(new_margin, 9) < 1)
         s.reasoned(
             """The point $<<new|row>>$ with $y = <<label>>$ is added, and the machine is trained again. Does the
             solution $(w, b)$ change?""",
@@ -142,5 +147,5 @@ class SvmMargin(Question):
             <% if changes %>That is below 1: the point is on the right side but inside the margin, so the old solution
             is no longer allowed.<% else %>That is at least 1, so the old solution is still allowed, and a further
             constraint cannot make a better one possible.<% endif %>""",
-            label=np.sign(value), v=solution, m=np.sign(value) * (w @ self.new + solution["b"]), changes=changes,
+            label=np.sign(value), v=solution, m=new_margin, changes=changes,
         )  # fmt: skip

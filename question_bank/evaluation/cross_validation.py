@@ -10,6 +10,8 @@ from graders import Choice, Mistake, Number, Vector
 MODELS = ["Constant model", "Neighbour model"]
 
 LEAK = Mistake("trained-on-all", "The model must be fitted without the fold that it is tested on.", credit=0.25)
+# This one gives all zeros, which anyone could guess, so it earns nothing.
+OWN_NEIGHBOUR = Mistake("own-neighbour", "A held-out point is not a training point, so it is not its own neighbour.")
 SUMMED = Mistake("sum-for-mean", "This is the sum; the question asks for the mean.", credit=0.5)
 HIGHER = Mistake("higher-error", "The better model has the lower cross-validation error.")
 NO_REFIT = Mistake("no-refit", "The final fit on all the data is missing.", credit=0.5)
@@ -79,7 +81,7 @@ class CrossValidation(Question):
         neighbour = s.ask(
             "Do the same for the neighbour model.",
             Vector(errors(y[nearest]), entries=names),
-            mistakes={LEAK: errors(y), SUMMED: errors(y[nearest]) * np.sum(held, axis=1)},
+            mistakes={OWN_NEIGHBOUR: errors(y), SUMMED: errors(y[nearest]) * np.sum(held, axis=1)},
             points=1.5,
             space=3,
         )

@@ -49,6 +49,11 @@ class MapEstimate(Question):
             h=h, t=t, estimate=estimate,
         )  # fmt: skip
 
+        # An estimate of k/n shows that the student counted k heads, and the posterior follows from that count.
+        n = len(self.tosses)
+        h = next((k for k in range(n + 1) if abs(estimate - k / n) < 0.001), h)
+        t = n - h
+
         s.say(
             r"""The distribution $\mathrm{Beta}(a, b)$ has a density proportional to
             $\theta^{a - 1} (1 - \theta)^{b - 1}$, and the mean $a/(a + b)$.

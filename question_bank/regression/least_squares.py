@@ -6,6 +6,7 @@ import numpy as np
 
 from generator import Array, Dice, Plot, Question, Sheet, table
 from graders import Mistake, Number, Vector
+from question_bank._rounding import rounded
 
 #: Deviations from the mean of x, with the penalties that bring their sum of squares to 20, 25 or 50.
 DESIGNS = [([-2, -1, 0, 1, 2], [10, 15, 40]), ([-3, -1, 0, 1, 3], [5, 30])]
@@ -65,10 +66,17 @@ class LeastSquares(Question):
             s.require(sxx + penalty, "x does not vary")
             return [sxy / (sxx + penalty), my - sxy / (sxx + penalty) * mx]
 
+        def with_rounded_slope(penalty: float) -> list[list[float]]:
+            """After a slip the slope may have more decimals, and b may come from the two that are asked for."""
+            slope = line(penalty)[0]
+            short = float(rounded(slope, 2))
+            return [] if np.isclose(short, slope) else [[slope, my - short * mx]]
+
         intercept = r"$$b = \bar y - w \bar x = <<my>> - <<fit[0]>> \cdot <<mx>> = <<fit[1]>>$$"
         plain = s.ask(
             r"Find the $w$ and $b$ that minimise $\sum_i (y_i - w x_i - b)^2$.",
             Vector(line(0), entries=["$w$", "$b$"]),
+            also=with_rounded_slope(0),
             mistakes={PLUS: [sxy / sxx, my + sxy / sxx * mx]},
         )
         s.work(
@@ -82,6 +90,7 @@ class LeastSquares(Question):
             r"""Ridge regression minimises $\sum_i (y_i - w x_i - b)^2 + \lambda w^2$, with no penalty on $b$.
             Find $w$ and $b$ for $\lambda = <<penalty>>$.""",
             Vector(line(self.penalty), entries=["$w$", "$b$"]),
+            also=with_rounded_slope(self.penalty),
             mistakes={OLD_BIAS: [line(self.penalty)[0], plain[1]], MEAN_LOSS: line(n * self.penalty)},
             points=2,
             space=3.5,

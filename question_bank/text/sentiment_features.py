@@ -126,7 +126,8 @@ class SentimentFeatures(Question):
         if 0 < len(own := without_variance(rows)) < len(FEATURES):
             constant = own
         s.ask(
-            "Which features have no variance over these sentences, and so cannot tell them apart?",
+            "Which features have no variance over these sentences, and so cannot tell them apart? "
+            "There is at least one.",
             MultipleChoice(constant, list(FEATURES)),
             space=0,
         )

@@ -20,7 +20,8 @@ BY_N = Mistake(
 
 
 def density(distance: Array) -> Array:
-    return np.asarray(np.exp(-((distance / SIGMA) ** 2) / 2) / (SIGMA * np.sqrt(2 * np.pi)))
+    """Without its constant factor, so that four decimals hold more digits."""
+    return np.asarray(np.exp(-((distance / SIGMA) ** 2) / 2))
 
 
 class EmStep(Question):
@@ -47,7 +48,8 @@ class EmStep(Question):
             r"""A mixture of two Gaussians is fitted to the points $x = <<x|row>>$ by expectation maximisation (EM).
             The means are now $\mu_1 = <<means[0]>>$ and $\mu_2 = <<means[1]>>$, and the mixing weights are
             $\pi_1 = <<weights[0]>>$ and $\pi_2 = <<weights[1]>>$. Both standard deviations are fixed at <<sigma>>.
-            The table gives the density of such a Gaussian. Keep four decimals in your working.""",
+            The table gives the density of such a Gaussian, up to a constant factor. Keep four decimals in your
+            working.""",
             sigma=SIGMA,
         )
         listed = np.union1d(range(6), distances)
@@ -58,12 +60,13 @@ class EmStep(Question):
         true = joint[:, 0] / joint.sum(axis=1)
         first = s.ask(
             "E-step: compute the responsibility $r_{i1}$ of component 1 for each point $x_i$.",
-            Vector(true, entries=[f"$r_{{{i + 1}1}}$" for i in range(n)]),
+            # With two decimals, a slip that is carried on unrounded could not be followed to the means.
+            Vector(true, places=3, entries=[f"$r_{{{i + 1}1}}$" for i in range(n)]),
             mistakes={NO_WEIGHTS: densities[:, 0] / densities.sum(axis=1), JOINT: joint[:, 0], OTHER: 1 - true},
             points=2,
             space=4,
         )
-        s.work("Multiply each density by its mixing weight, and divide by the sum over both components.")
+        s.work("Multiply each density by its mixing weight, and divide by the sum. The constant factor cancels.")
         for i in range(n):
             s.work(
                 r"""$$r_{<<i + 1>>1} = \frac{<<weights[0]>> \cdot <<p[0]>>}{<<dot(weights, p)>>} = <<r|places(3)>>$$""",

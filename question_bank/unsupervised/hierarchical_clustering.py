@@ -46,6 +46,18 @@ def cut(tree: list[Merge], clusters: int) -> list[int]:
     return [int(label) for label in labels]
 
 
+def cut_after(distances: Array, heights: Array) -> list[int] | None:
+    """A label for each item after merges at these heights, if each is a distance between two of the clusters."""
+    labels = np.arange(len(distances))
+    for height in heights:
+        pairs = np.argwhere((distances == height) & (labels[:, None] != labels))
+        if not len(pairs):
+            return None
+        kept, merged = labels[pairs[0]]
+        labels[labels == merged] = kept
+    return [int(label) for label in labels]
+
+
 class HierarchicalClustering(Question):
     """Single and complete linkage on a table of distances: merge heights, cuts and an average linkage."""
 
@@ -102,9 +114,10 @@ class HierarchicalClustering(Question):
         show(tree)
         s.work(lambda: _dendrogram(tree, items))
 
+        # No two distances are equal, so a student's heights tell which clusters they merged.
         s.ask(
             "Which items are together when three clusters are left?",
-            Partition(cut(tree, 3), items, clusters=3),
+            Partition(cut_after(D, heights[: n - 3]) or cut(tree, 3), items, clusters=3),
             mistakes={OTHER_LINKAGE: cut(other_tree, 3)},
             space=0,
         )
@@ -141,7 +154,7 @@ class HierarchicalClustering(Question):
         across = D[with_first][:, ~with_first].ravel()
         average = s.ask(
             """Average linkage takes the mean distance over all pairs with one item from each cluster. Compute it for
-            these two clusters.""",
+            the two clusters that you found in the previous part.""",
             Number(across.mean()),
             mistakes={SUMMED: across.sum()},
             space=1.5,

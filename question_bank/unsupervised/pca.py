@@ -115,8 +115,8 @@ class Pca(Question):
         # A unit vector in two decimals is not quite of length 1, and may be used as it stands.
         is_rounded_unit = 0 < abs(v @ v - 1) < 0.03
         rebuilt = s.ask(
-            """Project $x_1$ on the first component, and reconstruct it in the original coordinates from that component
-            and the mean. Keep four decimals in your working.""",
+            """Project the point $x_1$ on the first component, and reconstruct it in the original coordinates from that
+            component and the mean. Keep four decimals in your working.""",
             Vector(mean + along / (v @ v), label=r"$\hat x_1$"),
             also=[mean + along] if is_rounded_unit else [],
             mistakes={NO_MEAN: along / (v @ v), NOT_UNIT: mean + along},

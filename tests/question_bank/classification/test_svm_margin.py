@@ -1,6 +1,9 @@
 import numpy as np
-from pytest import approx
+from msgspec.structs import replace
+from pytest import approx, raises
 from sklearn.svm import SVC
+
+from generator.sheet import NoAnswer, Sheet
 
 
 def fitted(X, y):
@@ -18,3 +21,9 @@ def test_the_given_line_is_the_one_that_scikit_learn_finds(drawn):
         assert distance == approx(1 / np.linalg.norm(model.coef_), abs=1e-3)
         _, retrained = fitted([*q.X, q.new], [*q.y, *model.predict([q.new])])
         assert changes["verdict"] == (retrained != approx(weights, abs=1e-3))
+
+
+def test_a_pinned_line_must_have_the_widest_margin(drawn):
+    for q, _ in drawn("svm-margin"):
+        with raises(NoAnswer, match="wider margin"):
+            Sheet(replace(q, line=q.line + np.array([0, 0, 1]))).run()

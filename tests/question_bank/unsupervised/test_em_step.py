@@ -23,8 +23,8 @@ def test_keys_match_one_iteration_of_scikit_learn(drawn):
 
 def test_working_from_the_printed_table_is_close_enough(drawn):
     for q, (responsibilities, totals, _, means) in drawn("em-step"):
-        joint = (q.weights * norm.pdf(q.x[:, None], q.means, 2).round(4)).round(4)
+        joint = (q.weights * (norm.pdf(q.x[:, None], q.means, 2) / norm.pdf(0, 0, 2)).round(4)).round(4)
         r = (joint.T / joint.sum(axis=1)).round(4)
-        assert r[0].round(2) == approx(responsibilities, abs=0.0099)
+        assert r[0].round(3) == approx(responsibilities, abs=0.00099)
         assert r.sum(axis=1).round(2) == approx(totals, abs=0.0099)
         assert (r @ q.x / r.sum(axis=1)).round(2) == approx(means, abs=0.0099)
