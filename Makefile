@@ -27,7 +27,7 @@ test: .venv/installed-for-tests tex test-tools
 	$(BIN)/mypy
 	$(BIN)/pytest -q -n auto
 
-benchmark: .venv/installed tex
+benchmark: .venv/installed-for-tests tex
 	$(BIN)/python -m benchmarks.speed
 
 tex:
@@ -41,6 +41,7 @@ test-tools:
 	@$(PYTHON) -c 'import ensurepip' 2>/dev/null || sh scripts/system-packages.sh venv
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
+	$(BIN)/python -m compileall -q cli.py generator gradebook graders question_bank
 	@touch $@
 
 .venv/installed-for-tests: .venv/installed

@@ -129,8 +129,9 @@ class Plot(Figure):
         x, y = self._place(at)
         if across:
             self.line([at, across], width=0.3, grey=_LIGHT)
-        self._stroke((x, y), (x, y - 0.08) if side == "below" else (x - 0.08, y), width=0.4)
-        self.label(at, value, side, small=True)
+        end = (x, y - 0.08) if side == "below" else (x - 0.08, y)
+        self._stroke((x, y), end, width=0.4)
+        self.drawing.shapes.append(Label(_rounded(end), cell(value), side, small=True))
 
     def curve(
         self, xs: Iterable[float], ys: Iterable[float], name: str = "", *, dash: Dash = "solid", grey: float = 0

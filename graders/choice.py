@@ -17,7 +17,7 @@ _LETTER = re.compile(r"(?:option |answer )?[(\[]?([a-z])[)\].]?")
 
 def spelling(text: object) -> str:
     """An option without what students leave out when they type it."""
-    return " ".join(str(text).replace("$", "").replace("−", "-").split()).rstrip(".").casefold()
+    return " ".join(re.sub(r"[$_{}]", "", str(text)).replace("−", "-").split()).rstrip(".").casefold()
 
 
 @dataclass
@@ -136,7 +136,7 @@ class MultipleChoice(_Lettered):
         return Options(self.options, [*self._letters], multiple=True)
 
     def hint(self) -> str:
-        return "Tick all that apply. Wrong ticks cancel right ones."
+        return "Tick all that apply. Wrong ticks cost points."
 
     def show(self) -> str:
         return "; ".join(map(self._show, self.key))

@@ -18,6 +18,7 @@ from graders.formulas.tree import Tree
 from graders.formulas.variants import is_stock, slips
 from graders.formulas.writing import as_tex, as_text, tex_name
 from graders.mark import Mark
+from graders.notation import listed
 
 __all__ = ["Expression", "Formula"]
 
@@ -122,12 +123,8 @@ def _hint(scope: Scope) -> str:
         _listed("the vector", vectors),
     ]
     named = [group for group in groups if group]
-    return f"You may use {_in_prose(named)}." if named else "Give the exact value."
+    return f"You may use {listed(named)}." if named else "Give the exact value."
 
 
 def _listed(noun: str, names: list[str]) -> str:
-    return f"{noun}{'s' * (len(names) > 1)} {_in_prose([f'${tex_name(name)}$' for name in names])}" if names else ""
-
-
-def _in_prose(items: list[str]) -> str:
-    return " and ".join(filter(None, (", ".join(items[:-1]), items[-1])))
+    return f"{noun}{'s' * (len(names) > 1)} {listed([f'${tex_name(name)}$' for name in names])}" if names else ""

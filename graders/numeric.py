@@ -1,6 +1,7 @@
 """Numbers, vectors and matrices, compared entry by entry in exact arithmetic."""
 
 import math
+import re
 from abc import abstractmethod
 from dataclasses import KW_ONLY, dataclass
 from fractions import Fraction
@@ -216,6 +217,11 @@ def _labels(labels: list[str] | None, count: int) -> list[str]:
     return labels or [""] * count
 
 
+def _in_words(labels: list[str] | None, index: int) -> str:
+    """A box's label as plain text, where it has one that needs no TeX."""
+    return "" if not labels or "\\" in labels[index] else f"'{re.sub('[$_{}]', '', labels[index])}'".replace("''", "")
+
+
 @dataclass
 class Number(_Numeric):
     """One number. `places=0` asks for a whole number, exactly."""
@@ -247,13 +253,17 @@ class Vector(_Numeric):
         return entries
 
     def _name(self, index: int) -> str:
-        return f"entry {index + 1}"
+        return _in_words(self.entries, index) or f"entry {index + 1}"
 
     def read(self, answer: Json) -> Reading:
         return read_entries(answer, _labels(self.entries, len(self.key)), _read_entry)
 
     def field(self) -> Field:
         return Grid(_labels(self.entries, len(self.key)), label=self.label)
+
+    def show(self) -> str:
+        named = f" for {listed(self.entries)}" if self.entries and not self.label else ""
+        return super().show() + named
 
 
 @dataclass(kw_only=True)
@@ -273,7 +283,8 @@ class Matrix(_Numeric):
         return [entries[start : start + self._width] for start in range(0, len(entries), self._width)]
 
     def _name(self, index: int) -> str:
-        return f"row {index // self._width + 1} column {index % self._width + 1}"
+        row, column = divmod(index, self._width)
+        return f"row {_in_words(self.rows, row) or row + 1} column {_in_words(self.columns, column) or column + 1}"
 
     def read(self, answer: Json) -> Reading:
         columns = _labels(self.columns, self._width)

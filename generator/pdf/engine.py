@@ -82,7 +82,7 @@ def typeset(pieces: Iterable[tuple[Place, str]], *, strict: bool = False) -> Ite
         source = _document(body, folder)
         (folder / "batch.tex").write_text(source, "ascii")
         shutil.copyfile(_STYLE, folder / _STYLE.name)
-        succeeded, output = _run(folder)
+        succeeded, output = run_tex(folder)
 
         def place_of(line: str) -> Place:
             first = source.count("\n", 0, source.index(sources[0]))
@@ -121,7 +121,7 @@ def _document(body: str, folder: Path) -> str:
     return str(document.dumps())
 
 
-def _run(folder: Path) -> tuple[bool, str]:
+def run_tex(folder: Path) -> tuple[bool, str]:
     require_tex()
     wide_lines = os.environ | {"max_print_line": "1000", "error_line": "160", "half_error_line": "80"}
     try:

@@ -112,3 +112,7 @@ def test_no_answer_makes_a_grader_raise(answer):
     for grader in GRADERS:
         assert 0 <= grader.grade(answer).score <= 1
         grader.follow(answer, {}, unrounded=True)
+
+
+def test_an_option_in_maths_may_be_typed_without_it():
+    assert MultipleChoice(["$P_{3}$", "$P_{6}$"], ["$P_{1}$", "$P_{3}$", "$P_{6}$"]).grade("P3, P6").full

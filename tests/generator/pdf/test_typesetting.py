@@ -180,7 +180,7 @@ def test_without_tex_the_refusal_says_how_to_install_it(monkeypatch, platform, m
 
 
 def test_a_full_disk_is_no_fault_of_the_question(monkeypatch):
-    monkeypatch.setattr(engine, "_run", lambda folder: (False, "!pdfTeX error: pdflatex: fwrite() failed\n"))
+    monkeypatch.setattr(engine, "run_tex", lambda folder: (False, "!pdfTeX error: pdflatex: fwrite() failed\n"))
     with pytest.raises(OSError, match="disk may be full"):
         preview()
 
