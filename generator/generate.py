@@ -16,6 +16,7 @@ from generator.ids import SPARE, id_key
 from generator.library import Library
 from generator.parallel import Progress, in_batches, silent
 from generator.plan import Plan, read_plan
+from generator.print_order import ORDERS
 from generator.publish import OUTPUTS, publish, withdraw
 from generator.record import FILE_NAME, Record, contents_json, to_json
 from generator.roster import Roster, Student
@@ -23,7 +24,6 @@ from graders.decoding import read_text
 from graders.errors import Refusal, did_you_mean
 
 MAX_PAPERS = 50_000
-ORDERS = ["name", "id", "roster"]
 
 
 @dataclass

@@ -15,7 +15,7 @@ from msgspec import Meta, Struct
 from generator.markup import MATHS
 from generator.settings import read_settings
 from graders import Choice, Grader, MultipleChoice, Number, Verdict
-from graders.decoding import decode
+from graders.decoding import read_text
 from graders.errors import Refusal, Unreadable, did_you_mean
 from graders.numerals import read_number
 
@@ -124,7 +124,7 @@ class Pool(Struct, forbid_unknown_fields=True):
 
 
 def read_pool(path: Path) -> Pool:
-    pool, source = read_settings(path, Pool), decode(path.read_bytes())
+    pool, source = read_settings(path, Pool), read_text(path)
     names = Counter(item.name for item in pool.items)
     for fault in _lost_backslashes(pool, source):
         raise Refusal(f"{path}: {fault}")

@@ -1,12 +1,10 @@
 """Makes the files of an exam from its record: those that are missing, and no others."""
 
 import json
-import re
-import unicodedata
 from collections.abc import Collection, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from itertools import groupby
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -16,8 +14,8 @@ from generator.parallel import Progress, in_batches, silent
 from generator.pdf import typeset_each
 from generator.pdf.cover import printed
 from generator.pdf.engine import Fault, Place
+from generator.print_order import Room, in_print_order
 from generator.record import Record
-from generator.roster import Student
 
 PRINT_FILE, SIGN_IN = "print.pdf", "sign-in.pdf"
 OUTPUTS = {
@@ -27,8 +25,7 @@ OUTPUTS = {
     "keys": "the worked solutions: secret",
 }
 _FILES = [("handout", ".json"), ("handout", ".html"), ("keys", ".json"), ("handout", ".pdf"), ("keys", ".pdf")]
-# A roster column that so few students share, such as a seat number, is an order and not a room.
-_STUDENTS_IN_A_ROOM = 2
+_WITHOUT_WORKERS = 4
 
 #: A paper, and the subfolder and suffix of each file that it lacks.
 Job = tuple[Copy, list[tuple[str, str]]]
@@ -41,13 +38,23 @@ def publish(record: Record, *, pdf: bool = True, progress: Progress = silent) ->
     wanted = [(name, suffix) for name, suffix in _FILES if pdf or suffix != ".pdf"]
     lacking = ((copy, [(n, s) for n, s in wanted if id + s not in present[n]]) for id, copy in copies.items())
     jobs = [job for job in lacking if job[1]]
-    stage, least = ("Typesetting", 4) if pdf else ("Writing", 40)
-    batches = in_batches(partial(_publish_batch, folder), jobs, stage, progress, least=least, most=64)
-    notes = [note for batch in batches for note in batch]
-    if pdf:
-        _publish_for_the_day(record, copies)
-    elif (folder / PRINT_FILE).exists() and any(f"{id}.pdf" not in present["handout"] for id in copies):
-        notes.append(f"{PRINT_FILE} and {SIGN_IN} lack the new papers. Run again without --no-pdf before you print.")
+    work = partial(in_batches, partial(_publish_batch, folder), jobs, progress=progress, most=64)
+    if not pdf:
+        notes = list(chain.from_iterable(work("Writing", least=40)))
+        if (folder / PRINT_FILE).exists() and any(f"{id}.pdf" not in present["handout"] for id in copies):
+            notes.append(
+                f"{PRINT_FILE} and {SIGN_IN} lack the new papers. Run again without --no-pdf before you print."
+            )
+        return notes
+    rooms = in_print_order(record, copies)
+    with ThreadPoolExecutor(1) as beside:
+        start_sign_in = partial(beside.submit, _publish_sign_in, record.cover, rooms, folder)
+        # No thread may run while worker processes start.
+        sign_in = start_sign_in() if len(jobs) <= _WITHOUT_WORKERS else None
+        notes = list(chain.from_iterable(work("Typesetting", least=_WITHOUT_WORKERS)))
+        sign_in = sign_in or start_sign_in()
+        _publish_print_file(record, [copy for _, members in rooms for copy in members])
+        sign_in.result()
     return notes
 
 
@@ -124,53 +131,21 @@ def _publish_pdfs(cover: Cover, booklets: dict[Path, Booklet]) -> list[str]:
     ]
 
 
-def _publish_for_the_day(record: Record, copies: dict[str, Copy]) -> None:
-    from generator.pdf.print_file import Entry, bind
+def _publish_sign_in(cover: Cover, rooms: list[Room], folder: Path) -> None:
     from generator.pdf.sign_in import write_sign_in
 
-    rooms = _rooms(record, copies)
+    write_sign_in(cover, rooms, folder / SIGN_IN)
+
+
+def _publish_print_file(record: Record, copies: list[Copy]) -> None:
+    from generator.pdf.print_file import Entry, bind
+
     entries = [
         Entry(
             f"{copy.id} {copy.code} {copy.large_print}",
             f"{copy.name} ({copy.id})" if copy.name else copy.id,
             record.folder / "handout" / f"{copy.id}.pdf",
         )
-        for _, members in rooms
-        for copy in members
+        for copy in copies
     ]
-    with ThreadPoolExecutor(1) as beside:
-        sign_in = beside.submit(write_sign_in, record.cover, rooms, record.folder / SIGN_IN)
-        bind(entries, record.cover.title, record.folder / PRINT_FILE)
-        sign_in.result()
-
-
-def _rooms(record: Record, copies: dict[str, Copy]) -> list[tuple[str, list[Copy]]]:
-    """The papers in the order of printing, grouped where that order is a roster column. Spares come last."""
-    order = record.setting("order", str, "name")
-    students = [student for student in record.students() if student.id in copies]
-
-    def room(student: Student) -> str:
-        return "" if order in ("name", "id", "roster") else student.row.get(order, "").strip()
-
-    if order == "id":
-        students.sort(key=lambda student: _sort_key(student.id))
-    elif order != "roster":
-        students.sort(key=lambda s: (not room(s), _sort_key(room(s)), _sort_key(s.sort_name), s.id))
-    groups = [list(members) for _, members in groupby(students, lambda student: _sort_key(room(student)))]
-    rooms = [(room(group[0]) and f"{order} {room(group[0])}", [copies[s.id] for s in group]) for group in groups]
-    if len(rooms) > max(10, len(students) / _STUDENTS_IN_A_ROOM):
-        rooms = [("", [copies[student.id] for student in students])]
-    spares = [copy for copy in copies.values() if copy.name is None]
-    return rooms + [("spare papers", spares)] * bool(spares)
-
-
-_STROKED = str.maketrans({"ł": "l", "ø": "o", "đ": "d", "ð": "d", "ħ": "h", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"})
-
-
-def _sort_key(text: str) -> list[str]:
-    """Ignores case and accents, and puts room 9 before room 10."""
-    letters = unicodedata.normalize("NFKD", text.casefold()).translate(_STROKED)
-    bare = "".join(letter for letter in letters if not unicodedata.combining(letter))
-    return [
-        word.zfill(64) if word.isdigit() else word for word in re.findall(r"\d+|[^\W\d]+", re.sub("['’]", "", bare))
-    ]
+    bind(entries, record.cover.title, record.folder / PRINT_FILE)

@@ -7,18 +7,16 @@ from pathlib import Path
 import msgspec
 from pikepdf import Pdf, PdfError
 
-from generator.document import Copy, Cover
+from generator.document import Cover
 from generator.files import write_file
 from generator.pdf import cover as front
 from generator.pdf.characters import plain
 from generator.pdf.engine import Place, typeset
+from generator.print_order import Room
 
 _ROWS_ON_A_PAGE = {"A4": 24, "Letter": 22}
 _PAGES_THAT_TEX_CAN_HOLD = 100
 _HEADER = r"{\Bold\Row{}{Name}{Student id}{Paper code}{Signature}}"
-
-#: A room's name, which may be empty, and its papers.
-Room = tuple[str, list[Copy]]
 
 
 def write_sign_in(cover: Cover, rooms: Sequence[Room], path: Path) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 from operator import attrgetter
+from pathlib import Path
 from typing import Any
 
 from lark import Lark, UnexpectedToken
@@ -95,7 +96,9 @@ class _ReadyTokens(Lexer):
 def _parser() -> Any:
     # Lark hands a token to the builder only if its terminal has a pattern, though no pattern is ever matched.
     terminals = "".join(f'{name}: "{name}"\n' for name in sorted(set(_TERMINALS.values())))
-    return Lark(GRAMMAR + terminals, parser="lalr", lexer=_ReadyTokens, transformer=_Builder())
+    # The tables are kept beside the bytecode, where only those who could change the code can change them.
+    kept = str(Path(__file__).parent / "__pycache__" / "grammar.lark")
+    return Lark(GRAMMAR + terminals, parser="lalr", lexer=_ReadyTokens, transformer=_Builder(), cache=kept)
 
 
 def parse(tokens: list[Token]) -> Phrase:
