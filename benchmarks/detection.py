@@ -1,6 +1,6 @@
 """How often the class report finds a planted fault in simulated classes, and how often it sees one that is not there.
 
-python benchmarks/detection.py [--classes 60] [--students 500] [--exam EXAM.toml]
+python benchmarks/detection.py [--classes 60] [--students 500] [--exam advanced-ml]
 """
 
 import tempfile
@@ -33,7 +33,7 @@ from graders import Grader, Mark
 from graders.base import Json
 from graders.key import Key
 
-EXAM = Path(__file__).parents[1] / "examples" / "ml-basics" / "exam.toml"
+EXAMS = {name: Path(__file__).parents[1] / "examples" / name / "exam.toml" for name in ("ml-basics", "advanced-ml")}
 
 
 class SimulatedClass:
@@ -147,17 +147,17 @@ def _outcomes(folder: Path, seeds: Sequence[int]) -> list[tuple[str, bool]]:
 
 @click.command(help=__doc__)
 @click.option("--classes", type=click.IntRange(1), default=60)
-@click.option("--students", type=click.IntRange(10), default=500)
-@click.option("--exam", type=click.Path(exists=True, path_type=Path), default=EXAM)
-def main(classes: int, students: int, exam: Path) -> None:
+@click.option("--students", type=click.IntRange(30), default=500)
+@click.option("--exam", type=click.Choice(list(EXAMS)), default="ml-basics")
+def main(classes: int, students: int, exam: str) -> None:
     counts = Counter[str]()
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary) / "exam"
-        generate(exam, sample_roster(students, "detection"), folder, seed="detection", pdf=False)
+        generate(EXAMS[exam], sample_roster(students, "detection"), folder, seed="detection", pdf=False)
         for outcomes in in_batches(partial(_outcomes, folder), range(classes), "", silent, least=2, most=5):
             for name, happened in outcomes:
                 counts[name] += happened
-    click.echo(f"{classes} classes of {students} students")
+    click.echo(f"{exam}: {classes} classes of {students} students")
     for name, count in counts.items():
         click.echo(f"{count:5} {count / classes:5.0%}  {name}")
 

@@ -5,13 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gradebook.analysis.chance import binomial_at_most
+from gradebook.analysis.chance import LEVEL, binomial_at_most
 from gradebook.analysis.responses import LOST, Departure, Response
 from gradebook.analysis.sitting import Sitting
 from graders import Status
 
-# A look at a key costs a minute and a wrong one costs grades, so this level is not corrected for the number of parts.
-_LEVEL = 0.01
 _FAR_BELOW = 1 / 3
 _BANDS = 4
 
@@ -85,8 +83,9 @@ def _judged(sitting: Sitting, attempts: list[_Attempt]) -> SuspectKey | None:
     usual = sum(attempt.usual for attempt in strong) / len(strong)
     shared = Counter(departure for attempt in strong for departure in dict.fromkeys(attempt.response.departures))
     departure, agreeing = shared.most_common(1)[0] if shared else (None, 0)
-    outvoted = binomial_at_most(right, right + agreeing, 0.5) <= _LEVEL
-    failed = usual > 0 and binomial_at_most(right, len(strong), usual * _FAR_BELOW) <= _LEVEL
+    # A look at a key costs a minute and a wrong one costs grades, so there is no correction for the number of parts.
+    outvoted = binomial_at_most(right, right + agreeing, 0.5) <= LEVEL
+    failed = usual > 0 and binomial_at_most(right, len(strong), usual * _FAR_BELOW) <= LEVEL
     # Where nobody is right, a handful of like answers outvotes the key without being the class's view.
     if not outvoted or agreeing < _FAR_BELOW * len(strong):
         if not failed:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from benchmarks.detection import EXAM, SimulatedClass
+from benchmarks.detection import EXAMS, SimulatedClass
 from generator.generate import generate
 from generator.record import Record
 from generator.roster import sample_roster
@@ -12,7 +12,7 @@ from gradebook.class_report import findings_in
 @pytest.fixture(scope="module")
 def exam(tmp_path_factory):
     folder = tmp_path_factory.mktemp("detection") / "exam"
-    generate(EXAM, sample_roster(160, "detection"), folder, seed="detection", pdf=False)
+    generate(EXAMS["ml-basics"], sample_roster(160, "detection"), folder, seed="detection", pdf=False)
     with Record(folder) as record:
         yield SimulatedClass(record, seed=1)
 
