@@ -130,7 +130,7 @@ def _draw_papers(
         composed = draw_paper(exam, slots, library, seed, student)
         if differing := composed.points.items() ^ points.items():
             raise Refusal(
-                f"Part {min(differing)[0]} is not on every paper with the same points. Each draw must ask the same parts."
+                f"Part {min(differing)[0]} differs between papers. Each draw must have the same parts and points."
             )
         rows.append((student, paper_code(seed, student, composed.paper), *contents_json(composed)))
     return rows

@@ -45,8 +45,8 @@ class Giveaways:
             others = [len(option) for option in field.options]
             right = others.pop(field.values.index(answer))
             self._option_sets[place].add(frozenset(field.options))
-            self._lengths[f"{place}/longest"] += right > max(others)
-            self._lengths[f"{place}/shortest"] += right < min(others)
+            self._lengths[f"{place}/the longest"] += right > max(others)
+            self._lengths[f"{place}/the shortest"] += right < min(others)
             self._lengths[f"{place}/much the longest"] += right > max(1.4 * max(others), 30)
 
     def faults(self, *, varied: bool) -> Iterator[str]:
@@ -56,7 +56,7 @@ class Giveaways:
             place, length = name.split("/")
             # With one set of options, one of them is the longest whatever the author does.
             if count > _TOO_OFTEN * self._draws and (len(self._option_sets[place]) > 3 or length.startswith("much")):
-                yield f"{place}: the right option is {'the ' * (' ' not in length)}{length} in {count / self._draws:.0%} of draws"
+                yield f"{place}: the right option is {length} in {count / self._draws:.0%} of draws"
         if not varied:
             return
         for stock, count in self._stock.items():

@@ -48,11 +48,11 @@ def publish(record: Record, *, pdf: bool = True, progress: Progress = silent) ->
         return notes
     rooms = in_print_order(record, copies)
     with ThreadPoolExecutor(1) as beside:
-        start_sign_in = partial(beside.submit, _publish_sign_in, record.cover, rooms, folder)
+        write_sign_in = partial(_publish_sign_in, record.cover, rooms, folder)
         # No thread may run while worker processes start.
-        sign_in = start_sign_in() if len(jobs) <= _WITHOUT_WORKERS else None
+        sign_in = beside.submit(write_sign_in) if len(jobs) <= _WITHOUT_WORKERS else None
         notes = list(chain.from_iterable(work("Typesetting", least=_WITHOUT_WORKERS)))
-        sign_in = sign_in or start_sign_in()
+        sign_in = sign_in or beside.submit(write_sign_in)
         _publish_print_file(record, [copy for _, members in rooms for copy in members])
         sign_in.result()
     return notes

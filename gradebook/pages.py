@@ -8,7 +8,7 @@ from jinja2 import Environment, FileSystemLoader
 from markupsafe import Markup
 
 from generator.html import answer_html, blocks_html, page
-from generator.html.assets import template
+from generator.html.assets import environment
 from gradebook.result_files import SAMPLE_NOTICE
 from gradebook.results import Gradebook
 from graders.notation import listed
@@ -27,8 +27,8 @@ def _counted(count: object, noun: str) -> str:
 
 @cache
 def _environment() -> Environment:
-    environment = template("page.html").environment.overlay(loader=FileSystemLoader(_TEMPLATES))
-    environment.filters = environment.filters | {
+    own = environment().overlay(loader=FileSystemLoader(_TEMPLATES))
+    own.filters = own.filters | {
         "answer": lambda answer, field: answer_html(field, answer),
         "blocks": blocks_html,
         "chance": _chance,
@@ -39,7 +39,7 @@ def _environment() -> Environment:
         "points": partial(decimal_text, places=4),
         "rounded": decimal_text,
     }
-    return environment
+    return own
 
 
 @cache

@@ -5,11 +5,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from generator.publish import publish, withdraw
-
 from generator.composing import compose
 from generator.files import locked
 from generator.library import Library
+from generator.publish import publish, withdraw
 from generator.record import Record, to_json
 from gradebook.comparison import changes_between, described
 from gradebook.result_files import write_results

@@ -40,24 +40,27 @@ def _students(results: list[Result]) -> Iterator[str]:
     yield f"  {'id':{ids}}  {'name':{names}}  {'status':6}  points  grade"
     for r in results:
         points = "" if r.points is None else decimal_text(r.points)
-        row = f"  {r.student.id:{ids}}  {r.student.name:{names}}  {r.status:6}  {points:>6}  {r.grade.text if r.grade else '':>5}"
-        yield row.rstrip()
+        grade = r.grade.text if r.grade else ""
+        yield f"  {r.student.id:{ids}}  {r.student.name:{names}}  {r.status:6}  {points:>6}  {grade:>5}".rstrip()
 
 
 def _spread(book: Gradebook) -> Iterator[str]:
     ranked = sorted(((r.points, r.grade) for r in book.final if r.grade and r.points is not None), key=lambda r: r[0])
     points, grades = [float(points) for points, _ in ranked], [grade for _, grade in ranked]
     total = book.rubric.total
-    yield f"Points of {decimal_text(total)}: {_centre(points)}, from {decimal_text(ranked[0][0])} to {decimal_text(ranked[-1][0])}."
+    least, most = decimal_text(ranked[0][0]), decimal_text(ranked[-1][0])
+    yield f"Points of {decimal_text(total)}: {_centre(points)}, from {least} to {most}."
     values = [float(grade.value) for grade in grades if grade.value is not None]
-    yield f"Grades: {f'{_centre(values)}, ' if len(values) == len(grades) else ''}from {grades[0].text} to {grades[-1].text}."
+    centre = f"{_centre(values)}, " if len(values) == len(grades) else ""
+    yield f"Grades: {centre}from {grades[0].text} to {grades[-1].text}."
     if grades[0].passed is not None:
         passed = sum(bool(grade.passed) for grade in grades)
         yield f"Pass rate: {passed / len(grades):.0%} ({passed} of {len(grades)} final grades)."
     bands = Counter(max(0, min(_BANDS - 1, int(earned * _BANDS / total))) for earned, _ in ranked)
     for band in range(min(bands), max(bands) + 1):
         bar = "#" * -(-bands[band] * min(_BAR, max(bands.values())) // max(bands.values()))
-        yield f"  {band * 100 // _BANDS:2}-{(band + 1) * 100 // _BANDS:3}% of the points  {bands[band]:4} {bar}".rstrip()
+        share = f"{band * 100 // _BANDS}-{(band + 1) * 100 // _BANDS}%"
+        yield f"  {share:>7} of the points  {bands[band]:4} {bar}".rstrip()
 
 
 def _centre(values: list[float]) -> str:

@@ -65,7 +65,7 @@ def _identity(result: Result) -> list[Cell]:
     return [result.student.id, result.student.name, result.status.value]
 
 
-def _rubric(book: Gradebook, parts: list[str]) -> Iterable[list[Cell]]:
+def _rubric(book: Gradebook, parts: list[str]) -> Iterable[Sequence[Cell]]:
     rulings = {"void": "voided", "everyone": "given to everyone", None: ""}
     for part in parts:
         note = rulings[book.rulings.get(part)] or "bonus" * (part in book.rubric.bonus)

@@ -116,7 +116,7 @@ class Grader(ABC):
             return self.value()
 
     def with_key(self, key: Any) -> Self:
-        """The same grader for another key, which may be in the form of `answer`: a second right answer, or a mistake."""
+        """The same grader for another key, perhaps in the form of `answer`: a second right answer, or a mistake."""
         return dataclasses.replace(self, key=key)
 
     def to_json(self) -> dict[str, Json]:

@@ -106,7 +106,7 @@ class Reasoned(Group):
             return _combined(marks, Fraction(0))
         if is_blank(reading.get("verdict")) and marks["reason"].full:
             raise Unreadable("The reason is right, but no verdict is ticked.")
-        return _combined(marks, marks["verdict"].score * (1 + marks["reason"].score) / 2)
+        return _combined(marks, marks["verdict"].score * (1 + marks["reason"].score) / 2, "The {}")
 
     def carry(self, reading: dict[str, Json], givens: Givens, *, unrounded: bool) -> dict[str, Any]:
         return self.value()
@@ -118,10 +118,12 @@ class Reasoned(Group):
         return "The verdict alone earns half."
 
 
-def _combined(marks: dict[str, Mark], score: Fraction) -> Mark:
+def _combined(marks: dict[str, Mark], score: Fraction, called: str = "The answer for {}") -> Mark:
     read = "; ".join(f"{name}: {mark.read}" for name, mark in marks.items() if mark.read)
     feedback = " ".join(
-        f"{name}: {mark.feedback or f'{mark.status}.'}" for name, mark in marks.items() if not mark.full
+        f"{name}: {mark.feedback}" if mark.feedback else f"{called.format(name)} is {mark.status}."
+        for name, mark in marks.items()
+        if not mark.full
     )
     if any(mark.status is Status.REVIEW for mark in marks.values()):
         return Mark(Status.REVIEW, feedback=feedback, read=read)

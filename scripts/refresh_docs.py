@@ -40,7 +40,8 @@ def gallery():
     yield from (f"![A paper and key of {name}](images/{name}.png)\n" for name in PICTURED)
     entries = Library().entries
     for topic, questions in groupby(describe_questions(DOCS), itemgetter("topic")):
-        yield f"## {topic.replace('-', ' ').capitalize()}\n\n| Name | Parts | Points | What it asks |\n|---|---|---|---|"
+        yield f"## {topic.replace('-', ' ').capitalize()}\n"
+        yield "| Name | Parts | Points | What it asks |\n|---|---|---|---|"
         for q in questions:
             link = f"[{q['name']}](../{entries[q['name']].path.relative_to(ROOT).as_posix()})"
             options = "".join(f" Option: `{name}`." for name in q["options"])

@@ -34,8 +34,8 @@ FILTERS = {"markup": markup_html, "prose": prose_html, "block": block_html, "kin
 
 
 @cache
-def _environment() -> Environment:
-    environment = Environment(
+def environment() -> Environment:
+    shared = Environment(
         loader=FileSystemLoader(TEMPLATES),
         bytecode_cache=FileSystemBytecodeCache(),
         autoescape=True,
@@ -44,10 +44,10 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(FILTERS, value=_option_value)
-    return environment
+    shared.filters.update(FILTERS, value=_option_value)
+    return shared
 
 
 @cache
 def template(name: str) -> Template:
-    return _environment().get_template(name)
+    return environment().get_template(name)

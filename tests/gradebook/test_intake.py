@@ -6,8 +6,8 @@ from fractions import Fraction
 
 import pytest
 
-from generator.record import Record
 from generator.assigning import assign
+from generator.record import Record
 from gradebook.decisions import Decision, decide
 from gradebook.intake import enter, receive, settle
 from gradebook.results import read_gradebook
