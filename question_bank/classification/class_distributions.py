@@ -76,16 +76,16 @@ TECHNIQUES: dict[str, tuple[Effect, str]] = {
     "new-feature": ("informs", "Give the model a second feature: $y$ plus normal noise of variance 0.01"),
 }
 _PERFECT = [
-    "The classes share no values of $x$, and one threshold on $x$ puts each class on its own side.",
-    "With unlimited data the fitted weights have no error left, so no prediction can be wrong.",
-    "The class means differ, and any difference in means lets a threshold separate two classes.",
+    "The two densities do not overlap, and one threshold puts each class on its own side.",
+    "Unlimited data gives exact weights, and those make no errors on any two classes.",
+    "The class means differ, and that is all that a threshold needs to separate two classes.",
 ]
-_OVERLAP = "Both classes occur on a common range of $x$, where any rule based on $x$ makes some errors."
-_INTERLEAVED = "The classes share no values of $x$, but no single threshold puts each on its own side."
-_SIGMOID = "The sigmoid never reaches 0 or 1 exactly, so some training points must get the wrong label."
+_OVERLAP = "The two densities overlap, so every threshold leaves some points on the wrong side."
+_INTERLEAVED = "The two densities do not overlap, but no one threshold puts each class on its own side."
+_SIGMOID = "The sigmoid never reaches 0 or 1 exactly, so some points must get the wrong label."
 _WHY: dict[tuple[Effect, bool], str] = {
     ("same model", False): "No. The best fit is the same threshold on $x$ as before.",
-    ("penalty", False): "No. The rule is still one threshold on $x$, which a penalty moves only slightly.",
+    ("penalty", False): "No. The rule is still one threshold on $x$, and a penalty is not there to improve the fit.",
     ("bends", True): "Yes. This model can give one class an interval and the other class both sides of it.",
     ("bends", False): "No. One threshold is already the best rule, and the model is too small to memorise the data.",
     ("memorises", True): "Yes. No two points have the same $x$, so it memorises them all and reaches 100%.",
@@ -100,7 +100,7 @@ class ClassDistributions(Question):
 
     classes: Classes
     techniques: list[str]
-    #: Other classes for the second part. Where the first are separable, nothing could be gained on them.
+    #: Other classes for the second part. Keeping the first would tell that they leave something to gain.
     later: Classes | None = None
     #: The least gain that counts, in percentage points. With 0, any gain from a better kind of rule counts.
     gain: float = 3
@@ -115,13 +115,13 @@ class ClassDistributions(Question):
         def having(*effects: Effect) -> list[str]:
             return [name for name, (effect, _) in TECHNIQUES.items() if effect in effects]
 
-        classes = placed(SHAPES[dice.choice(SHAPES)])
-        techniques = [dice.choice(having("bends")), dice.choice(having("same model", "penalty"))]
-        techniques += dice.sample([name for name in TECHNIQUES if name not in techniques], 2)
-        dice.prefer(any(_gains(TECHNIQUES[name][0], classes) for name in techniques), "no technique helps")
-        if dice.chance(0.3):
-            return cls(placed(APART), dice.shuffled(techniques), classes)
-        return cls(classes, dice.shuffled(techniques))
+        first, second = dice.sample(SHAPES, 2)
+        classes, later = placed(APART if dice.chance(0.4) else SHAPES[first]), placed(SHAPES[second])
+        # Where two thresholds are best, only a computer can tell what a penalty gains by moving the one.
+        idle = having("same model") if _thresholds(later) > 1 else having("same model", "penalty")
+        techniques = [dice.choice(group) for group in (having("bends"), idle, having("memorises", "informs"))]
+        techniques.append(dice.choice(name for name in idle + having("bends", "informs") if name not in techniques))
+        return cls(classes, dice.shuffled(techniques), later)
 
     def solve(self, s: Sheet) -> None:
         s.say(
@@ -140,19 +140,18 @@ class ClassDistributions(Question):
             [other for other in (*_PERFECT, _OVERLAP, _INTERLEAVED, _SIGMOID) if other != reason],
         )
         s.work(f"With one feature, logistic regression is a threshold on $x$. {reason}")
-        s.work(lambda: _plot(self.classes))
 
         classes = self.later or self.classes
         s.require(not _separable(classes), "nothing can improve on 100%")
         bent = _thresholds(classes) > 1
         s.variant("two thresholds are best" if bent else "one threshold is best")
         effects, items = zip(*(TECHNIQUES[name] for name in self.techniques), strict=True)
-        verdicts = [_gains(effect, classes) for effect in effects]
+        verdicts = [effect in ("memorises", "informs") or (effect == "bends" and bent) for effect in effects]
         s.ask(
             """<% if later %>The simulator is changed. For $y = 0$, $x$ is now <<later[0].words()>>. For $y = 1$, it is
             <<later[1].words()>>. <% endif %>On millions of points, logistic regression reaches the training accuracy
-            $T$. Can each change below, made on its own and trained to its optimum, raise the **training** accuracy
-            above $T$?
+            $T$. Each change below is made on its own, and the model is trained to its optimum. Can the change raise the
+            **training** accuracy above $T$?
             <% if gain %>Only a gain of at least <<gain>> percentage points counts.<% else %>Any gain from a better kind
             of decision rule counts, however small. A mere shift of the threshold does not.<% endif %>""",
             Verdicts(verdicts, items=list(items), words=["Yes", "No"]),
@@ -163,8 +162,7 @@ class ClassDistributions(Question):
             "The best rule picks the class with the higher density. That takes "
             + ("two thresholds here, and logistic regression has only one." if bent else "one threshold here.")
         )
-        if self.later:
-            s.work(lambda: _plot(classes))
+        s.work(lambda: _plot(classes))
         s.work(
             "\n".join(
                 f"- {item}: {_WHY[case]}" for item, case in zip(items, zip(effects, verdicts, strict=True), strict=True)
@@ -180,7 +178,10 @@ def _densities(classes: Classes) -> list[tuple[float, float]]:
 
 
 def _overlap(classes: Classes) -> bool:
-    return any(isinstance(each, Normal) for each in classes) or any(map(all, _densities(classes)))
+    first, second = classes
+    if isinstance(first, Normal) or isinstance(second, Normal):
+        return True
+    return any(max(a, c) < min(b, d) for a, b in first.intervals for c, d in second.intervals)
 
 
 def _thresholds(classes: Classes) -> int:
@@ -193,10 +194,6 @@ def _thresholds(classes: Classes) -> int:
 
 def _separable(classes: Classes) -> bool:
     return not _overlap(classes) and _thresholds(classes) == 1
-
-
-def _gains(effect: Effect, classes: Classes) -> bool:
-    return effect in ("memorises", "informs") or (effect == "bends" and _thresholds(classes) > 1)
 
 
 def _plot(classes: Classes) -> Plot:

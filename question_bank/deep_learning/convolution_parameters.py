@@ -12,6 +12,7 @@ NO_DEPTH = Mistake("no-depth", "A filter has weights for every channel of its in
 FULL_DEPTH = Mistake("full-depth", "A depthwise filter sees one channel only.")
 FIRST_DEPTH = Mistake("first-depth", "The second layer's input has one channel for each filter of the first layer.")
 ONE_EACH = Mistake("one-per-channel", "Batch normalisation learns two numbers for each channel: a scale and a shift.")
+NO_NORMALISATION = Mistake("no-normalisation", "The scales and shifts of batch normalisation are missing.")
 
 _INPUT = r"An input of size $<<size>> \times <<size>> \times <<channels>>$ (height, width, channels)"
 _KERNEL = r"$<<kernel>> \times <<kernel>>$"
@@ -35,7 +36,7 @@ class ConvolutionParameters(Question):
         size = dice.choice([28, 32, 48, 64, 96, 128])
         if kind in ("filter", "depthwise"):
             return cls(kind, size, dice.choice([6, 8, 12, 16, 20, 24, 32, 40]), dice.choice([3, 5]))
-        return cls(kind, size, dice.choice([3, 4, 6, 8]), dice.choice([1, 3, 3, 5]), dice.choice([5, 10, 20]))
+        return cls(kind, size, dice.choice([3, 4, 6, 8]), dice.choice([3, 5]), dice.choice([5, 10, 20]))
 
     def solve(self, s: Sheet) -> None:
         area, channels, filters = self.kernel**2, self.channels, self.filters
@@ -68,10 +69,8 @@ class ConvolutionParameters(Question):
             prompt = f"""{_INPUT} enters a convolutional layer with <<filters>> filters of size {_KERNEL} and no biases.
                 Batch normalisation follows, which learns a scale and a shift for each channel. How many learnt
                 parameters do the two have together?"""
-            count, mistakes = (
-                filters * (weights + 2),
-                {ONE_EACH: filters * (weights + 1), NO_DEPTH: filters * (area + 2)},
-            )
+            count = filters * (weights + 2)
+            mistakes = {ONE_EACH: count - filters, NO_NORMALISATION: filters * weights, NO_DEPTH: filters * (area + 2)}
             why = "Each filter spans all input channels, and its output channel gets a scale and a shift"
             sum_ = r"<<filters>> \cdot (<<kernel>>^2 \cdot <<channels>> + 2)"
         s.ask(prompt, Number(count, places=0), mistakes=mistakes, space=1)

@@ -16,7 +16,7 @@ SIGMOID = Mistake("sigmoid-derivative", "This is the derivative of the standard 
 NO_SLOPE = Mistake("no-activation-slope", "The chain needs a factor g'(z) for each unit it passes.", credit=0.25)
 NO_WEIGHT = Mistake("no-outer-weight", "The weight from the hidden unit to the output is missing.", credit=0.5)
 
-STEP, FIRST_ROW, COLUMNS = 0.25, -3, 13
+STEP, FIRST_ROW, COLUMNS = 0.25, -2.5, 11
 
 
 class Activation(NamedTuple):

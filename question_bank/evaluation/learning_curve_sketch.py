@@ -47,13 +47,13 @@ SITUATIONS: dict[Kind, Situation] = {
     "noise": Situation(
         f"""Two regression data sets of <<size>> observations differ only in their targets: A has <<a>> and B has <<b>>.
         {_SPLIT} We fit models that range from far too simple to so complex that they overfit either set.""",
-        ("a lot of random noise", "a little random noise"),
+        ("strong random noise", "weak random noise"),
         "model complexity",
         [*_TRAINING_FALLS, *_TESTS_DIP, *_TEST_ABOVE, "above: X train, Y train", *_Y_GENERALISES],
         """A more complex model fits its training set better, so both training errors fall. The test error lies higher:
-        it falls while the bias shrinks, and rises once the model fits the noise. Noise cannot be predicted, so both
-        errors of <<x>> lie above those of <<y>>. There is also more noise to memorise in <<x>>, which widens its
-        gap.""",
+        it falls while the bias shrinks, and rises once the model fits the noise. Noise cannot be predicted, so each
+        error of <<x>> lies above the same error of <<y>>. There is also more noise to memorise in <<x>>, which widens
+        its gap.""",
         [
             [0.8, 0.52, 0.34, 0.21, 0.1],
             [0.88, 0.68, 0.66, 0.78, 0.96],
@@ -79,9 +79,9 @@ SITUATIONS: dict[Kind, Situation] = {
     ),
     "samples": Situation(
         """Model A is <<a>> and model B is <<b>>. The true relation is noisy and far from linear. We train both on ever
-        more observations: at first just a handful, which the network overfits, and in the end <<size * factor * 100>>,
-        which is plenty for it.""",
-        ("a neural network", "a linear model"),
+        more observations: at first just a handful, which the network overfits, and in the end <<factor>> million, which
+        is plenty for it.""",
+        ("a large neural network", "a linear model"),
         "size of the training set",
         [
             *("rises: X train", "rises: Y train", "falls: X test", "falls: Y test", *_TEST_ABOVE),
@@ -143,7 +143,8 @@ class LearningCurveSketch(Question):
         sketch = _sketch(self.kind, x, y)
         s.ask(
             f"""{situation.story} Sketch the training error and the test error of A and of B against the
-            {situation.axis}. Show the shape of each of the four curves, and how they lie relative to each other.""",
+            {situation.axis}. Show the shape of each curve, which curves lie above which, and whether A or B has the
+            wider gap between its two errors.""",
             sketch,
             points=2,
             space=0,

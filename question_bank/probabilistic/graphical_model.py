@@ -70,19 +70,21 @@ class GraphicalModel(Question):
         )
         s.work(
             """A statement is true when every path between the two variables is blocked. A collider, where two arrows
-            of the path meet, blocks unless it or a descendant is given. Any other node blocks when it is given."""
+            of the path meet head to head, blocks unless it or a descendant is given. Any other node blocks when it is
+            given."""
         )
         s.work(lambda: "\n".join(f"- {_written(each)} {_why(paths, found, each[2])}" for each, found in cases))
 
         second = self.second_parents
         edges = [(parent, name) for name, given in second.items() for parent in given]
         s.ask(
-            "Draw the graph of another model, in which $<<joint>>$ has the reduced form\n\n<<product>>.",
+            r"""Draw the graph of another model, whose joint distribution has this reduced form:
+            $$\begin{aligned} <<joint>> = {} & <<lines[0]>> \\ & <<lines[1]>> \end{aligned}$$""",
             Graph(edges, list(second)),
             mistakes={REVERSED: [edge[::-1] for edge in edges]},
             space=0,
             joint=_joint(second),
-            product=Factorisation(second).show(),
+            lines=_two_lines(second),
         )
         s.work("Each factor gives an arrow from each of its conditions to its variable.")
         s.work(lambda: dag_figure(second, self.second_places))
@@ -107,6 +109,13 @@ def _statement(
 
 def _joint(parents: Parents) -> str:
     return f"P({', '.join(parents)})"
+
+
+def _two_lines(parents: Parents) -> list[str]:
+    """The factors in two halves, as TeX would break a single line inside a factor."""
+    factors = [rf"P({name} \mid {', '.join(given)})" if given else f"P({name})" for name, given in parents.items()]
+    half = (len(factors) + 1) // 2
+    return [r" \, ".join(line) for line in (factors[:half], factors[half:])]
 
 
 def _written(statement: Statement) -> str:

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 from functools import cache, lru_cache
-from itertools import combinations_with_replacement, permutations
+from itertools import combinations_with_replacement, product
 from typing import Literal, NamedTuple, Self
 
 import numpy as np
@@ -42,9 +42,12 @@ _CHANCES: dict[Three, list[tuple[float, float]]] = {
     (0, 0.4, 0.8): [(0.1, 0.1), (0.05, 0.05), (0, 0.1), (0, 0.25)],
     (0.1, 0.5, 0.9): [(0.1, 0.1), (0.2, 0.2), (0.1, 0), (0, 0.1)],
 }
-_SHARES: list[Weights] = [(1, 1, 1), (1, 2, 1), (2, 1, 1), (1, 1, 2), (2, 1, 2), (2, 2, 1), (1, 2, 2), (1, 3, 1)]
-_STOCKS: list[Weights] = [(2, 1, 2), (2, 2, 2), (3, 1, 2), (2, 1, 3)]
+_SHARES: list[Weights] = [(1, 1, 1), (1, 2, 1), (2, 1, 1), (1, 1, 2), (2, 1, 2)]
+_SHARES += [(1, 1, 4), (4, 1, 1), (1, 3, 6), (6, 3, 1)]
+_STOCKS: list[Weights] = [(2, 1, 2), (2, 2, 2), (3, 1, 2), (2, 1, 3), (2, 2, 6), (6, 2, 2), (2, 1, 7), (7, 1, 2)]
 _LENGTH = 4
+#: A difference in a probability that an answer to two decimals shows.
+_NOTICEABLE = 0.015
 
 
 class State(NamedTuple):
@@ -77,23 +80,17 @@ class HiddenState(Question):
     def draw(cls, dice: Dice) -> Self:
         chances, from_stock = dice.choice(_CHANCES), dice.chance(0.4)
         weights, errors = dice.choice(_STOCKS if from_stock else _SHARES), dice.choice(_CHANCES[chances])
-        states = _states(chances, weights, from_stock, errors)
-        likelihoods = [sum(_terms(states, [0] * k + [1] * (_LENGTH - k))) for k in range(_LENGTH + 1)]
-        # One sequence is constant and one mixed, and rough arithmetic tells which is likelier.
-        clear = [
-            (i, j)
-            for i, j in permutations(range(_LENGTH + 1), 2)
-            if (i % _LENGTH == 0) != (j % _LENGTH == 0) and likelihoods[i] > 2 * likelihoods[j]
-        ]
-        dice.prefer(clear, "no two sequences differ clearly")
-        mixed_wins = [pair for pair in clear if pair[0] % _LENGTH]
-        counts = dice.shuffled(dice.choice(mixed_wins if mixed_wins and dice.chance(0.8) else clear))
+        setting = chances, weights, from_stock, errors
+        states, pairs = _states(*setting), _telling_pairs(*setting)
+        dice.prefer(pairs, "no two sequences differ clearly")
+        counts = dice.shuffled(dice.choice(pairs))
         first, second = (dice.shuffled([0] * k + [1] * (_LENGTH - k)) for k in counts)
-        # The run is of an outcome that stays uncertain, and so long that one state is all that is left.
-        outcome: Literal[0, 1] = dice.choice([0, 1])
-        chance = [state.seen if outcome == 0 else 1 - state.seen for state in states]
-        dice.prefer(max(chance) < 1, "the run makes its outcome certain")
-        length = next(n for n in range(20, 500, 10) if (sorted(chance)[-2] / max(chance)) ** n < 0.004)
+        # The run points to a state in which the recording errors show, and is so long that no other is left.
+        ends: dict[Literal[0, 1], tuple[State, State]] = {0: (states[-1], states[-2]), 1: (states[0], states[1])}
+        outcome = dice.choice(each for each, (best, _) in ends.items() if abs(best.true - best.seen) > _NOTICEABLE)
+        best, rival = ends[outcome]
+        odds, ratio = float(rival.prior / best.prior), (rival.seen - outcome) / (best.seen - outcome)
+        length = next(n for n in range(20, 500, 10) if odds * ratio**n < 0.01)
         return cls(dice.choice(STORIES), chances, weights, from_stock, errors, (first, second), outcome, length)
 
     def solve(self, s: Sheet) -> None:
@@ -108,21 +105,25 @@ class HiddenState(Question):
             true,
             mistakes={NO_NOISE: _parameters(states, [state.true for state in states])} if any(self.errors) else {},
             points=4,
-            space=3,
+            space=7,
         )
         s.work(
             r"""What stays hidden is the pair of types. It never changes, so $A = I$. A pair of different types can
-            arise in two orders, which doubles its prior. Each <<thing>> is used half the time, so the true chance $p$
+            arise in two orders, so (1, 2) has the prior $2 \cdot \frac{<<weights[0]>>}{<<total>>} \cdot
+            \frac{<<weights[1]>>}{<<total - from_stock>>}$. Each <<thing>> is used half the time, so the true chance $p$
             of "<<first>>" is the mean of the two types' chances. You record "<<first>>" with probability
             $q = <<linear([1 - errors[0], errors[1]], ['p', '(1 - p)'])>>$. Pairs with the same $q$ can share
             a state.""",
+            total=sum(self.weights),
             thing=story.thing,
             first=story.outcomes[0],
         )
         rows = [(" or ".join(state.pairs), state.prior, state.true, state.seen, 1 - state.seen) for state in states]
         s.work(lambda: table(rows, ["Types", r"$\pi$", "$p$", "$q$", "$1 - q$"]))
-        self._compare(s, story, states)
-        self._predict(s, story, states, model)
+        # The reasons offered, and going by the likeliest state alone, fit only a state that stays as it is.
+        stays = np.array_equal(model["A"], np.eye(len(model["pi"])))
+        self._compare(s, story, model if stays else true.value())
+        self._predict(s, story, states, model, stays)
 
     def _tell(self, s: Sheet, story: Story) -> None:
         s.say(
@@ -137,16 +138,16 @@ class HiddenState(Question):
         s.say(
             """At every step someone picks one of the same two <<story.thing>>s, each with probability $1/2$ and out of
             your sight, and <<story.use>>. You record the outcome, "<<names[0]>>" or "<<names[1]>>".
-            <% if errors[0] == errors[1] %>In <<100 * errors[0]>>% of the steps you record the opposite of what
-            happened.<% else %><% for i in (0, 1) %>A true "<<names[i]>>" is <% if errors[i] %>recorded as
-            "<<names[1 - i]>>" in <<100 * errors[i]>>% of cases<% else %>always recorded correctly<% endif %>.
+            <% if errors[0] == errors[1] %>At each step, with probability $<<errors[0]>>$, you record the opposite of
+            what happened.<% else %><% for i in (0, 1) %>A true "<<names[i]>>" is <% if errors[i] %>recorded as
+            "<<names[1 - i]>>" with probability $<<errors[i]>>$<% else %>always recorded correctly<% endif %>.
             <% endfor %><% endif %>""",
             story=story,
             names=story.outcomes,
         )
 
-    def _compare(self, s: Sheet, story: Story, states: tuple[State, ...]) -> None:
-        terms = [_terms(states, sequence) for sequence in self.sequences]
+    def _compare(self, s: Sheet, story: Story, model: dict[str, Array]) -> None:
+        terms = [(model["pi"] * model["phi"][:, sequence].prod(axis=1)).tolist() for sequence in self.sequences]
         a, b = map(sum, terms)
         verdict = 2 if abs(a - b) < 1e-12 else int(b > a)
         verdicts = ["Sequence A", "Sequence B", "They are equally likely"]
@@ -158,13 +159,13 @@ class HiddenState(Question):
         reasons = [f"{way} {result}." for way in ways for result in results]
         s.reasoned(
             """Which are you more likely to record in the first <<len(sequences[0])>> steps: sequence A, (<<a>>), or
-            sequence B, (<<b>>)? Why?""",
+            sequence B, (<<b>>)? Why? A rough estimate is enough.""",
             Choice(verdicts[verdict], verdicts),
             reasons.pop(verdict),
             reasons,
             look_for=["Sums over the hidden states, in place of treating the steps as independent."],
             points=2,
-            space=2,
+            space=6,
             a=", ".join(story.outcomes[outcome] for outcome in self.sequences[0]),
             b=", ".join(story.outcomes[outcome] for outcome in self.sequences[1]),
         )
@@ -179,14 +180,12 @@ class HiddenState(Question):
                 total=round(sum(each), 3),
             )
 
-    def _predict(self, s: Sheet, story: Story, states: tuple[State, ...], model: dict[str, Array]) -> None:
+    def _predict(self, s: Sheet, story: Story, states: tuple[State, ...], model: dict[str, Array], stays: bool) -> None:
         outcome = self.run_outcome
         belief = model["pi"] @ np.linalg.matrix_power(model["phi"][:, [outcome]] * model["A"], self.run_length)
         s.require(belief.sum() > 0, "the model cannot produce the run")
         prediction = belief @ model["phi"] / belief.sum()
         likeliest = model["phi"][model["phi"][:, outcome].argmax()]
-        # Going by the likeliest state alone is right only where the state stays as it is.
-        stays = np.array_equal(model["A"], np.eye(len(belief)))
         best = max(states, key=lambda state: state.seen * (-1 if outcome else 1))
         s.ask(
             """Your first <<run_length>> records are all "<<name>>". With what probability do you record each outcome
@@ -195,7 +194,7 @@ class HiddenState(Question):
             also=[likeliest] if stays else [],
             mistakes={
                 PRIOR: model["pi"] @ model["phi"],
-                **({TRUE_OUTCOME: [best.true, 1 - best.true]} if abs(best.true - best.seen) > 0.015 else {}),
+                **({TRUE_OUTCOME: [best.true, 1 - best.true]} if abs(best.true - best.seen) > _NOTICEABLE else {}),
             },
             space=1.5,
             name=story.outcomes[outcome],
@@ -227,15 +226,31 @@ def _states(chances: Three, weights: Weights, from_stock: bool, errors: tuple[fl
 
 
 @cache
+def _telling_pairs(
+    chances: Three, weights: Weights, from_stock: bool, errors: tuple[float, float]
+) -> list[tuple[int, int]]:
+    """A constant and a mixed sequence, as counts of the first outcome, of which one is over twice as likely.
+
+    The constant one may win only where independent steps would not make it win, so no rule of thumb always works.
+    """
+    states = [(float(state.prior), state.seen) for state in _states(chances, weights, from_stock, errors)]
+    mean, counts = sum(prior * q for prior, q in states), range(_LENGTH + 1)
+    exact, independent = (
+        [sum(prior * q**k * (1 - q) ** (_LENGTH - k) for prior, q in mixture) for k in counts]
+        for mixture in (states, [(1.0, mean)])
+    )
+    return [
+        (constant, mixed)
+        for constant, mixed in product((0, _LENGTH), counts[1:-1])
+        if exact[mixed] > 2 * exact[constant]
+        or (exact[constant] > 2 * exact[mixed] and independent[constant] < independent[mixed] + 1e-12)
+    ]
+
+
+@cache
 def _identity(size: int) -> list[list[int]]:
     return [[int(i == j) for j in range(size)] for i in range(size)]
 
 
 def _parameters(states: tuple[State, ...], chances: list[float]) -> dict[str, object]:
     return {"pi": [state.prior for state in states], "A": _identity(len(states)), "phi": [[q, 1 - q] for q in chances]}
-
-
-def _terms(states: tuple[State, ...], sequence: list[int]) -> list[float]:
-    """Each state's share of the probability of a sequence."""
-    firsts, seconds = sequence.count(0), sequence.count(1)
-    return [float(state.prior) * state.seen**firsts * (1 - state.seen) ** seconds for state in states]

@@ -11,13 +11,15 @@ Topic = Literal["valley", "noise", "plateau", "overshoot"]
 
 UPHILL = Mistake("uphill", "This step adds the gradient. Descent subtracts it.", credit=0.25)
 NO_PENALTY = Mistake("no-penalty", "The gradient of the penalty is missing from the update.", credit=0.5)
+KEPT_M = Mistake("kept-m", "One point's g stands for the mean G/m, so it is not divided by m again.", credit=0.5)
+NO_HALF = Mistake("no-half", "The loss divides the sum by 2m, so the estimate holds g/2, not g.", credit=0.5)
 
 #: Each penalty as printed, and its gradient.
 PENALTIES: dict[Penalty, tuple[str, str]] = {
     "half-square": (r"\frac{\lambda}{2} \lVert w \rVert^2", "lambda*w"),
     "square": (r"\lambda \lVert w \rVert^2", "2*lambda*w"),
     "towards-u": (r"\frac{\lambda}{2} \lVert w - u \rVert^2", "lambda*(w-u)"),
-    "quartic": (r"\frac{\lambda}{4} (w^\top w)^2", "lambda*(w^T*w)*w"),
+    "quartic": (r"\frac{\lambda}{4} (w^\top w)^2", "lambda*norm(w)^2*w"),
 }
 
 
@@ -158,13 +160,20 @@ class RobustLoss(Question):
         )
 
         # A gradient without the data in it leaves nothing to estimate, so it is not carried.
-        estimate = (gradient["total"] if "G" in gradient["total"].text else total.value()).at(G="g", m=1)
+        whole = gradient["total"] if "G" in gradient["total"].text else total.value()
+        estimate = whole.at(G="g", m=1)
+        mistakes = {
+            UPHILL: f"w + eta*{estimate}",
+            NO_PENALTY: f"w - eta*g{'/2' * self.halved}",
+            KEPT_M: f"w - eta*{whole.at(G='g')}",
+            **({NO_HALF: f"w - eta*(g + {pull})"} if self.halved else {}),
+        }
         s.ask(
             r"""Stochastic gradient descent picks one point at random at each step, and uses it for an unbiased estimate
             of the gradient of $L$. Give the new $w$ after one step, in terms of that point's $g$ and the learning rate
             $\eta$.""",
             formula(f"w - eta*{estimate}", "eta", label="new $w$"),
-            mistakes={UPHILL: f"w + eta*{estimate}", NO_PENALTY: f"w - eta*g{'/2' * self.halved}"},
+            mistakes=mistakes,
             points=2,
             space=1.5,
         )

@@ -57,8 +57,8 @@ def test_the_verdicts_hold_with_clear_margins(drawn):
     for q, (perfect, verdicts) in drawn("class-distributions"):
         plain, best = accuracies(msgspec.json.encode(q.classes))
         assert plain > 99.999 if perfect["verdict"] else plain < 95
-        assert ("share no values" in perfect["reason"]) == (best["relu-network"] > 99.999)
-        plain, best = accuracies(msgspec.json.encode(q.later or q.classes))
+        assert ("do not overlap" in perfect["reason"]) == (best["relu-network"] > 99.999)
+        plain, best = accuracies(msgspec.json.encode(q.later))
         for technique, verdict in zip(q.techniques, verdicts, strict=True):
             gain = best[technique] - plain
             assert gain > 6 if verdict else gain < 1, (q, technique, gain)

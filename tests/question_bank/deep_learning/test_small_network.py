@@ -42,7 +42,7 @@ def forward(q, units, g):
 
 
 def test_every_route_through_the_table_is_right(drawn):
-    rows = np.arange(-3, 3.3, 0.25)
+    rows = np.arange(-2.5, 2.8, 0.25)
     for q, _ in drawn("small-network"):
         g, key = activation(q), Sheet(q).run().parts[0].key
         printed = [round(g(z), 2) for z in rows]

@@ -7,6 +7,8 @@ import pytest
 from hmmlearn.hmm import CategoricalHMM
 
 from generator import Sheet
+from graders.follow_through import mark_parts
+from question_bank.probabilistic.hidden_state import HiddenState
 
 
 def probability(q, sequence):
@@ -38,3 +40,18 @@ def test_the_keys_follow_from_the_story(drawn):
         (limit,) = Sheet(q).run().parts[2].key.also
         assert limit == pytest.approx(prediction, abs=0.005)
         assert model["phi"] == pytest.approx(model["phi"].round(2))
+
+
+def test_the_constant_sequence_does_not_always_win(drawn):
+    winners = [max(q.sequences, key=lambda sequence, q=q: probability(q, sequence)) for q, _ in drawn("hidden-state")]
+    assert 0.2 < sum(len(set(winner)) == 1 for winner in winners) / len(winners) < 0.8
+
+
+def test_a_wrong_prior_is_carried_into_the_comparison():
+    question = HiddenState("coins", (0, 0.5, 1), (1, 3, 6), False, (0.1, 0.1), ([0, 0, 1, 0], [1, 1, 1, 1]), 0, 20)
+    keys = [part.key for part in Sheet(question).run().parts]
+    uniform = keys[0].grader.answer() | {"pi": [0.2] * 5}
+    (reason,) = (each for each in keys[1].grader.key["reason"].options if "given" in each and "for B" in each)
+    answers = [uniform, {"verdict": "Sequence B", "reason": reason}, [0.9, 0.1]]
+    marks = mark_parts(keys, answers, {}, lambda respond: Sheet(question, respond=respond).run())
+    assert [mark.status for mark in marks] == ["partial", "carried", "correct"]

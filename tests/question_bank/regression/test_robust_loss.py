@@ -7,7 +7,8 @@ import pytest
 import sympy
 from scipy.optimize import approx_fprime
 
-from question_bank.regression.robust_loss import _branches
+from generator import Sheet
+from question_bank.regression.robust_loss import RobustLoss, _branches
 
 LOSSES = {
     "huber": lambda r, d: r**2 / 2 if abs(r) < d else d * (abs(r) - d / 2),
@@ -28,6 +29,7 @@ PENALTIES = {
 def value(text, **values):
     """A formula's value, with its inner products worked out first."""
     values |= {"w": W, "u": U, "lam": LAMBDA, "eta": ETA, "m": len(T)}
+    text = text.replace("norm(w)^2", "w^T*w")
     text = re.sub(r"w\^T\*(\w)", lambda found: f"({W @ values[found[1]]})", text).replace("lambda", "lam")
     formula = sympy.sympify(text, {name: sympy.Symbol(name) for name in values})
     return sympy.lambdify(list(values), formula)(*values.values())
@@ -52,3 +54,11 @@ def test_the_keys_agree_with_finite_differences(drawn):
         slope = approx_fprime(W, loss, 1e-7)
         assert value(gradient["total"].text, G=sum(gs)) == pytest.approx(slope, abs=1e-4)
         assert value(update.text, g=np.array(gs)).mean(axis=0) == pytest.approx(W - ETA * slope, abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("answer", "mistake"), [("w - eta (g/(2m) + lambda w)", "kept-m"), ("w - eta (g + lambda w)", "no-half")]
+)
+def test_a_wrong_factor_in_the_update_earns_half(answer, mistake):
+    mark = Sheet(RobustLoss("huber", 2, "half-square", True, True, "valley")).run().parts[1].key.grade(answer)
+    assert (mark.mistake, mark.score) == (mistake, 0.5)
