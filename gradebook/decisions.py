@@ -41,7 +41,7 @@ def decide(record: Record, decisions: Iterable[Decision], marker: str) -> int:
         record.db.executemany(
             """INSERT INTO decisions (action, student, part, answer, score, reading, comment, marker, sample)
             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8,
-                EXISTS (SELECT 1 FROM submissions WHERE student = ?2 AND sample))""",
+                EXISTS (SELECT 1 FROM submissions WHERE sample))""",
             [
                 (
                     action,

@@ -12,6 +12,7 @@ from graders.errors import Unreadable
 from graders.fields import Field, Options
 from graders.mark import Mark
 
+_MOST_TICKS, _LONGEST = 52, 2000
 _LETTER = re.compile(r"(?:option |answer )?[(\[]?([a-z])[)\].]?")
 
 
@@ -61,18 +62,24 @@ class _Lettered(Grader):
         return named[0] if len(named) == 1 else None
 
     def read(self, answer: Json) -> list[str]:
+        expected = f"The answer is not one of the letters A to {self._letters[-1]}."
         ticked: set[str | None] = set()
-        for entry in answer if isinstance(answer, list) else [answer]:
+        entries = answer if isinstance(answer, list) else [answer]
+        if len(entries) > _MOST_TICKS:
+            raise Unreadable("The answer is too long.")
+        for entry in entries:
             if is_blank(entry):
                 continue
+            if isinstance(entry, list | dict) or len(str(entry)) > _LONGEST:
+                raise Unreadable(expected)
             if letter := self._named(entry):
                 ticked.add(letter)
             elif isinstance(entry, str) and re.fullmatch("[A-Z]+", entry) and list(entry) == sorted(set(entry)):
                 ticked.update(map(self._named, entry))
             else:
-                ticked.update(map(self._named, re.split(r"(?:[\s,;&+/]|\band\b)+", str(entry).strip("[]{} "))))
-        if None in ticked:
-            raise Unreadable(f"The answer is not one of the letters A to {self._letters[-1]}.")
+                ticked.update(map(self._named, {*re.split(r"(?:[\s,;&+/]|\band\b)+", str(entry).strip("[]{} "))}))
+            if None in ticked:
+                raise Unreadable(expected)
         return sorted(filter(None, ticked))
 
     def _show(self, letter: str) -> str:

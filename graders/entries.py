@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from itertools import count
 from typing import TypeVar
 
 from graders.base import Json, is_blank
@@ -15,7 +16,9 @@ _TRANSPOSE = re.compile(r"(?<=[)\]])\s*(?:\^\{?(?:T|\\top|⊤)\}?|ᵀ|'|\.T|\.)$
 _NAMED = re.compile(r"([^=≈:,;]+)[=≈:]([^=≈]+)")
 _BRACKET = re.compile(r"[(\[{⟨)\]}⟩]")
 # From the surest to the least sure: a comma with no space after it may be a decimal comma.
-_SEPARATORS = [re.compile(pattern) for pattern in (r"\\\\|\n", ";", "&", r",\s+", ",", r"\s+", r"(?<=[)\]])(?=[(\[])")]
+_SEPARATORS = [
+    re.compile(pattern) for pattern in (r"\\\\|\n", ";", "&", r",?\s+and\s+|,\s+", ",", r"\s+", r"(?<=[)\]])(?=[(\[])")
+]
 
 
 def read_entries(answer: Json, labels: list[str], read: Callable[[Json], T]) -> list[T | None]:
@@ -61,10 +64,22 @@ def _splits(answer: Json, labels: list[str]) -> Iterator[list[Json]]:
 
 
 def _by_label(named: list[tuple[str, Json]], labels: list[str]) -> list[Json]:
-    """Named entries may come in any order, so they count only where the names are the paper's."""
-    entries = {plain(name): entry for name, entry in named}
-    wanted = [plain(label) for label in labels]
-    return [entries[name] for name in wanted] if sorted(plain(name) for name, _ in named) == sorted(set(wanted)) else []
+    """Entries with the paper's names may come in any order. Other names count where they confirm the paper's order."""
+    names, wanted = [plain(name) for name, _ in named[: len(labels) + 1]], [plain(label) for label in labels]
+    entries = [entry for _, entry in named]
+    if len(set(names)) != len(names) or len(names) != len(wanted):
+        return []
+    if sorted(names) == sorted(wanted):
+        return [entries[names.index(name)] for name in wanted]
+    in_order = all(map(_confirms, names, wanted, count(1)))
+    return entries if in_order and not any(a != b and a in wanted for a, b in zip(names, wanted, strict=True)) else []
+
+
+def _confirms(name: str, label: str, place: int) -> bool:
+    """Whether it is `A` for `c_A`, `P(heads)` for `heads`, or `w2` for the second entry."""
+    if name and label and (label.endswith(name) or name == f"p{label}"):
+        return True
+    return re.findall("[0-9]+", name) == [str(place)] and re.findall("[0-9]+", label) in ([], [str(place)])
 
 
 def _bare(text: str) -> str:

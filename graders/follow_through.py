@@ -15,15 +15,42 @@ from graders.mark import Mark, Status
 Replay = Callable[[Callable[[Key], Any]], object]
 
 MOST_REPLAYS = 32
+_LOST = (Status.PARTIAL, Status.WRONG)
+_SLIPS = (*_LOST, Status.CARRIED, Status.REVIEW)
 _CARRIED = "Follows from your earlier answer."
 _CHANGED = "The question's code no longer gives the stored key, so follow-through cannot be checked."
 _BROKEN = "The solver cannot go on from this student's earlier answers, so follow-through cannot be checked."
+_FAULT = "A fault in the program kept this answer from being marked ({})."
+_MAY_CARRY = "Later parts may follow from it: give its reading, not only its points."
 
 
 def mark_parts(keys: Sequence[Key], answers: Sequence[Json], givens: Givens, replay: Replay) -> list[Mark]:
-    """Marks against the stored keys, then lets replays with the student's own values raise those marks."""
-    marks = [key.grade(answer) for key, answer in zip(keys, answers, strict=True)]
-    lost = [i for i, mark in enumerate(marks) if mark.status in (Status.PARTIAL, Status.WRONG)]
+    """Marks against the stored keys, then lets replays with the student's own values raise those marks.
+
+    One student's answer never stops the class: whatever fails on it leaves it to a person.
+    """
+    marks = [_graded(key, answer) for key, answer in zip(keys, answers, strict=True)]
+    try:
+        marks = _followed(marks, keys, answers, givens, replay)
+    except Exception:
+        marks = [_to_review(mark, _BROKEN) if i and mark.status in _LOST else mark for i, mark in enumerate(marks)]
+    for i, mark in enumerate(marks):
+        if mark.status is Status.REVIEW and keys[i].grader.carries and any(m.status in _LOST for m in marks[i + 1 :]):
+            marks[i] = replace(mark, feedback=f"{mark.feedback} {_MAY_CARRY}")
+    return marks
+
+
+def _graded(key: Key, answer: Json) -> Mark:
+    try:
+        return key.grade(answer)
+    except Exception as error:
+        return Mark(Status.REVIEW, feedback=_FAULT.format(type(error).__name__))
+
+
+def _followed(
+    marks: list[Mark], keys: Sequence[Key], answers: Sequence[Json], givens: Givens, replay: Replay
+) -> list[Mark]:
+    lost = [i for i, mark in enumerate(marks) if mark.status in _LOST]
     departs = (i for i in range(max(lost, default=0)) if _departs(keys[i], answers[i], marks[i], givens))
     first_departure = next(departs, None)
     if first_departure is None:
@@ -38,16 +65,13 @@ def mark_parts(keys: Sequence[Key], answers: Sequence[Json], givens: Givens, rep
     for plan in plans:
         replayed, choices = _replay(plan, keys[: lost[-1] + 1], answers, givens, replay)
         for i in lost:
-            if i < len(replayed) and (mark := replayed[i].grade(answers[i])).status is not Status.REVIEW:
+            if i < len(replayed) and (mark := _graded(replayed[i], answers[i])).status is not Status.REVIEW:
                 reached.add(i)
                 marks[i] = _raised(marks[i], mark, after_a_slip=any(m.status in _SLIPS for m in marks[:i]))
         if all(marks[i].full for i in lost):
             break
         plans += [new for new in _other_plans(plan, choices) if new not in plans][: MOST_REPLAYS - len(plans)]
     return [_to_review(mark, _BROKEN) if i in lost and i not in reached else mark for i, mark in enumerate(marks)]
-
-
-_SLIPS = (Status.PARTIAL, Status.WRONG, Status.CARRIED, Status.REVIEW)
 
 
 def _raised(mark: Mark, replayed: Mark, *, after_a_slip: bool) -> Mark:

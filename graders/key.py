@@ -41,8 +41,10 @@ class Key:
         mark = self.grader.grade(answer)
         if mark.status not in (Status.PARTIAL, Status.WRONG):
             return mark
-        mark = max([mark, *(grader.grade(answer) for grader in self.right[1:])], key=lambda m: m.score)
-        if not mark.full:
+        marks = [mark, *(grader.grade(answer) for grader in self.right[1:])]
+        # What may be another right answer is not wrong.
+        mark = max(marks, key=lambda m: (m.full, m.status is Status.REVIEW, m.score))
+        if mark.status in (Status.PARTIAL, Status.WRONG):
             for mistake, grader in self.wrong:
                 if grader.grade(answer).full:
                     score = max(mark.score, Fraction(mistake.credit).limit_denominator(100))

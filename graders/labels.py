@@ -1,5 +1,6 @@
 """A label for each of several items, and true-or-false verdicts."""
 
+import re
 from dataclasses import dataclass, field
 from fractions import Fraction
 from random import Random
@@ -23,6 +24,11 @@ def _read_verdict(answer: Json, words: list[str]) -> bool:
     if verdict is None:
         raise Unreadable(f"The answer is neither '{words[0]}' nor '{words[1]}'.")
     return verdict
+
+
+def _bare(label: Json) -> str:
+    """`cluster A` is `A`, and `+1.0` is `1`."""
+    return re.sub(r"^(?:(?:cluster|class|label) )?\+?|(?<=[0-9])\.0$", "", spelling(label).strip("'\""))
 
 
 def _native(key: Any) -> Any:
@@ -86,8 +92,8 @@ class Labels(Grader):
     def _read_label(self, answer: Json) -> Any:
         if (label := _native(unwrapped(answer))) in self.options and not isinstance(label, bool):
             return label
-        text = spelling(label).strip("'\"").removeprefix("+")
-        named = [option for option in self.options if spelling(option).removeprefix("+") == text]
+        text = _bare(label)
+        named = [option for option in self.options if _bare(option) == text]
         if len(named) != 1:
             raise Unreadable(f"Each entry must be one of {', '.join(map(str, self.options))}.")
         return named[0]

@@ -2,6 +2,7 @@
 
 import math
 import re
+from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
 from itertools import combinations
@@ -12,22 +13,33 @@ from graders.errors import Unreadable
 from graders.formulas.notation import plain, sides
 from graders.formulas.tokens import MAX_DIGITS, MAX_EXPONENT, THOUSANDS_OR_DECIMAL
 
-_DECIMAL = re.compile(r"([0-9]*)(?:[.,]([0-9]*))?(?: ?[eE]([-+]?[0-9]+))?(?:\.\.\.)?")
+_DECIMAL = re.compile(r"([0-9]*)(?:(?:[.,]|(?<=^0)·)([0-9]*))?(?: ?[eE]([-+]?[0-9]+))?(?:\.\.\.)?")
 _GROUPED = re.compile(r"([1-9][0-9]{0,2}([ ,.'])[0-9]{3}(?:\2[0-9]{3})*)((?!\2)[.,][0-9]+)?")
 _FRACTION = re.compile(r"(?:([0-9]+) +(?=[1-9]))?([0-9]+) */ *([0-9]+)")
 _MIXED_LATEX = re.compile(r"([0-9]+)\W?frac *\{([0-9]+)\} *\{([0-9]+)\}")
 _TIMES_TEN = re.compile(r"([0-9.,]+) *[*·xX] *10 *\^ *(?:([-+]?[0-9]+)|[({] *([-+]?[0-9]+) *[)}])")
 _PREAMBLE = re.compile(
-    r"(?:[A-Za-z][\w ]*: *)?(?:~|(?:approx(?:imately)?|about|around|roughly|circa|ca)(?![a-z])\.?)? *", re.IGNORECASE
+    r"(?:[A-Za-z][\w ]*: *|(?:the )?[a-z]+ is +)?"
+    r"(?:~|(?:approx(?:imately)?|about|around|roughly|circa|ca)(?![a-z])\.?)? *",
+    re.IGNORECASE,
 )
-_UNIT = re.compile(r"(?<=[0-9)} ])(?:(%|per ?cent)|param(?:eter)?s?|weights?|bits?|nats?)$", re.IGNORECASE)
+# Only what is counted: another word, such as "thousand" or "squared", may change the number.
+_COUNTED = (
+    "param|parameter|weight|bias|bit|nat|toss|flip|draw|trial|round|time|step|epoch|iteration|update|batch|example|"
+    "sample|observation|point|feature|dimension|pixel|channel|filter|layer|neuron|unit|node|leave|cluster|component|"
+    "vector|model|error|mistake|multiplication|operation"
+)
+_KIND = "trainable|learnable|free|hidden|training|test|data|support|coin"
+_UNIT = re.compile(rf"(?<=[0-9)}} ])(?:(%|per ?cent)|(?:(?:{_KIND}) )?(?:{_COUNTED})(?:e?s)?)$", re.IGNORECASE)
 _LETTER_X_AS_TIMES = re.compile(r"(?<=[0-9)])(?<!^0)( ?)[xX]\1(?=[0-9(])")
-_REMARK = re.compile(r"[0-9.,/]+ +\([^()]*\)")
+_REMARK = re.compile(r"([-+]? ?[0-9.,/]+ ?%?) +\(([^()]*)\)")
+_RECURRING = re.compile(r"[0-9]*[.,][0-9]*\([0-9]+\)")
+_OUT_OF = re.compile(r"(?<=[0-9]) out of (?=[0-9]+$)")
 _NAME = re.compile(r"[A-Za-z]+")
 
 
 class _Side(NamedTuple):
-    """One side of a chain: its readings, and how far rounding may have moved the first."""
+    """One side of a chain: its readings, and the unit of its last decimal, if it may have been rounded or cut."""
 
     values: tuple[Fraction, ...]
     rounding: Fraction = Fraction(0)
@@ -47,7 +59,7 @@ def read_number(answer: Json) -> tuple[Fraction, ...]:
 @lru_cache(maxsize=8192)
 def _read_text(text: str) -> tuple[Fraction, ...]:
     *steps, result = sides(plain(text))
-    chain = [*filter(None, map(_step, steps)), _side(result)]
+    chain = [*filter(None, map(_step, steps)), *_results(result)]
     if len(chain) == 1:
         return chain[0].values
     # The side that was rounded least is the answer: 7/6 ≈ 1.17 is 7/6.
@@ -58,7 +70,17 @@ def _read_text(text: str) -> tuple[Fraction, ...]:
 
 
 def _agree(a: _Side, b: _Side) -> bool:
-    return any(abs(x - y) <= max(a.rounding, b.rounding) for x in a.values for y in b.values)
+    return any(x == y or abs(x - y) < max(a.rounding, b.rounding) for x in a.values for y in b.values)
+
+
+def _results(text: str) -> list[_Side]:
+    """The last side. In `0.75 (75%)` the brackets say it again, which makes two."""
+    if not text.endswith(")") or not (remark := _REMARK.fullmatch(_PREAMBLE.sub("", text, count=1))):
+        return [_side(text)]
+    with suppress(Unreadable):
+        if remark[0].count("%") == 1 and _agree(*(both := [_side(remark[1].strip()), _side(remark[2].strip())])):
+            return both
+    raise Unreadable("The brackets may hold a factor or a remark.")
 
 
 def _step(text: str) -> _Side | None:
@@ -74,7 +96,7 @@ def _step(text: str) -> _Side | None:
 
 
 def _side(text: str) -> _Side:
-    text = _PREAMBLE.sub("", text, count=1)
+    text = _OUT_OF.sub("/", _PREAMBLE.sub("", text, count=1))
     scale = Fraction(1)
     if unit := _UNIT.search(text):
         text, scale = text[: unit.start()].strip(), Fraction(1, 100 if unit[1] else 1)
@@ -83,8 +105,8 @@ def _side(text: str) -> _Side:
     if side:
         signed = -scale if text.startswith("-") else scale
         return _Side(tuple(value * signed for value in side.values), side.rounding * scale)
-    if _REMARK.fullmatch(unsigned):
-        raise Unreadable("The brackets may hold a factor or a remark.")
+    if _RECURRING.fullmatch(unsigned):
+        raise Unreadable("The brackets may hold a factor or recurring digits.")
     if unit and unit[1] and re.search("[-+]", unsigned):
         raise Unreadable("The percent sign may belong to the last number or to the whole.")
 
@@ -102,13 +124,13 @@ def _numeral(text: str) -> _Side | None:
         text = f"{power[1]}e{power[2] or power[3]}"
     if THOUSANDS_OR_DECIMAL.fullmatch(text):
         whole = Fraction(text.replace(",", ""))
-        return _Side((whole / 1000, whole), Fraction(1, 2000))
+        return _Side((whole / 1000, whole), Fraction(1, 1000))
     if (decimal := _DECIMAL.fullmatch(text)) and (decimal[1] or decimal[2]):
         places, exponent = decimal[2] or "", int(decimal[3] or 0)
         if abs(exponent) > MAX_EXPONENT:
             raise Unreadable("The answer is too large or too small.")
         unit = Fraction(10) ** (exponent - len(places))
-        return _Side((int(decimal[1] + places) * unit,), unit / 2 if places else Fraction(0))
+        return _Side((int(decimal[1] + places) * unit,), unit if places else Fraction(0))
     if grouped := _GROUPED.fullmatch(text):
         return _numeral(grouped[1].replace(grouped[2], "") + (grouped[3] or "").replace(",", "."))
     if fraction := _FRACTION.fullmatch(text) or _MIXED_LATEX.fullmatch(text):

@@ -11,7 +11,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from graders.base import Givens, Grader, Json, copies_a_given, flattened
+from graders.base import Givens, Grader, Json, flattened
 from graders.entries import read_entries, unwrapped
 from graders.errors import Unreadable
 from graders.fields import Box, Field, Grid
@@ -137,10 +137,7 @@ class _Numeric(Grader):
 
     def carry(self, reading: Reading, givens: Givens, *, unrounded: bool) -> Any:
         numbers = self._meant(reading)
-        written = [None if number is None else _float(number) for number in numbers]
-        # One number may equal a given by chance; several at once were copied.
-        stock = not any(numbers) or (len(numbers) > 1 and copies_a_given(written, givens))
-        if stock and not self.judge(reading).full:
+        if not self.judge(reading).full and self._is_stock(numbers, givens):
             return self.value()
         return self._for_solver(
             [
@@ -149,6 +146,19 @@ class _Numeric(Grader):
                 else _float(number)
                 for number, key, true in zip(numbers, self._entries, self._floats, strict=True)
             ]
+        )
+
+    def _is_stock(self, numbers: list[Fraction | None], givens: Givens) -> bool:
+        """One number may be small, or equal a given, by chance. Several that pass for zeros or a given are stock."""
+        if len(numbers) == 1 or None in numbers:
+            return not any(numbers)
+        return any(
+            len(stock) == len(numbers)
+            and all(
+                number is not None and isinstance(entry, int | float) and self._matches(number, _exact(float(entry)))
+                for number, entry in zip(numbers, stock, strict=True)
+            )
+            for stock in ([0] * len(numbers), *map(flattened, givens.values()))
         )
 
     def answer(self) -> Json:

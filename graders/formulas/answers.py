@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from graders.errors import Unreadable
-from graders.formulas.notation import BREAK, plain, sides
+from graders.formulas.notation import BREAK, greek_in, plain, sides
 from graders.formulas.reading import Reading, readings
 from graders.formulas.symbols import Symbols
 
@@ -24,7 +24,9 @@ _UPDATE = re.compile(r"([\w{}]+)\s*([-+])=([^=]+)")
 
 @lru_cache(maxsize=8192)
 def read_chain(text: str, symbols: Symbols) -> Chain:
-    text = plain(text)
+    typed, text = text, plain(text)
+    # Spelt out, ξ would pass for x_i, and η for e t a.
+    strangers = sorted(name for name in greek_in(typed) - {"pi", "sigma"} if not _has(symbols, name))
     if "=" in text and (update := _UPDATE.fullmatch(text)):
         text = f"{update[1]} {update[2]} ({update[3]})"
     written = sides(text)
@@ -33,6 +35,9 @@ def read_chain(text: str, symbols: Symbols) -> Chain:
     chain, failure = [], None
     for side in written:
         try:
+            for name in strangers:
+                if re.search(rf"(?<![A-Za-z]){name}(?![a-z])", side):
+                    raise Unreadable(f"The Greek letter {name} is not a symbol of this question.")
             chain.append(readings(side, symbols))
             failure = None
         except Unreadable as error:
@@ -41,6 +46,10 @@ def read_chain(text: str, symbols: Symbols) -> Chain:
     if failure:
         raise failure
     return tuple(chain)
+
+
+def _has(symbols: Symbols, letter: str) -> bool:
+    return any(letter.lower() in name.lower() for name in symbols.own)
 
 
 def _is_derivative(side: str) -> bool:

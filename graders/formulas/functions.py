@@ -39,7 +39,15 @@ DERIVED = {
 }
 
 #: The least and the most arguments, where that is not one.
-ARGUMENTS = {"min": (2, 20), "max": (2, 20), "log": (1, 2), "root": (2, 2), "pow": (2, 2), "dot": (2, 2)}
+ARGUMENTS = {
+    "min": (2, 20),
+    "max": (2, 20),
+    "log": (1, 2),
+    "root": (2, 2),
+    "pow": (2, 2),
+    "dot": (2, 2),
+    "clip": (3, 3),
+}
 
 #: What a function to the power -1 stands for.
 INVERSES = {name: f"a{name}" for name in TRIGONOMETRIC} | {"sigmoid": "logit"}
@@ -54,6 +62,7 @@ SPELLINGS = {
     "arccosec": "acsc",
     "cotan": "cot",
     "heaviside": "step",
+    "clamp": "clip",
     "minimum": "min",
     "maximum": "max",
 }

@@ -25,12 +25,17 @@ class Reader:
         while len(phrase.parts) == 1 and phrase.kind in ("sum", "group"):
             phrase = phrase.parts[0]
         if not phrase.parts:
-            return Tree(phrase.kind, phrase.text)
+            return self._leaf(phrase)
         depth = self.depth
         self._descend()
         tree: Tree = getattr(self, f"_{phrase.kind}")(*phrase.parts)
         self.depth = depth
         return tree if phrase.kind != "signed" or phrase.text == "+" else node("minus", tree)
+
+    def _leaf(self, phrase: Phrase) -> Tree:
+        if phrase.text == "pi" and "p" in self.symbols.own and self.route.turns_off(Doubt.REMOTE):
+            return Tree("variable", "p")
+        return Tree(phrase.kind, phrase.text)
 
     def _descend(self) -> None:
         self.depth += 1
@@ -109,7 +114,9 @@ class Reader:
         """The next factor. An exponent or an argument without brackets may take in what follows it."""
         phrase = rest.pop()
         if not phrase.parts:
-            return Tree(phrase.kind, phrase.text)
+            if rest and phrase.kind == "variable" and _is_argument(rest[-1]) and self.route.turns_off(Doubt.REMOTE):
+                rest.pop()
+            return self._leaf(phrase)
         if not rest or phrase.kind not in ("power", "apply") or _innermost(phrase.parts[1]).kind not in _LEAVES:
             return self.read(phrase)
         taken = [phrase.parts[1]]
@@ -169,6 +176,8 @@ class Reader:
             return self._raised(self._apply(head, operand.parts[0]), self.read(operand.parts[1]))
         if operand.kind == "transpose" and operand.parts[0].kind == "group":
             return self._transposed(self._apply(head, operand.parts[0]), operand.parts[1].text)
+        if operand.kind == "power" and not head.parts and self.route.turns_off(Doubt.REMOTE):  # tanh x^2
+            return self._raised(self._apply(head, operand.parts[0]), self.read(operand.parts[1]))
         function = _function(head)
         scripts = {script.kind: script.parts for script in head.parts}
         base, exponent = scripts.get("base", []), scripts.get("exponent")
@@ -194,6 +203,8 @@ class Reader:
             raise Unreadable(f"The function {name} cannot take {len(arguments)} argument(s).")
         if kind == "call" and name == "pow":
             return self._raised(*arguments)
+        if kind == "call" and name == "clip":
+            return call("min", call("max", *arguments[:2]), arguments[2])
         if kind == "call" and name == "transpose":
             return self._transposed(arguments[0], "T")
         if kind == "call" and name == "dot":
@@ -216,6 +227,13 @@ def _innermost(phrase: Phrase) -> Phrase:
 
 def _is_simple(phrase: Phrase) -> bool:
     return _innermost(phrase).kind in _LEAVES
+
+
+def _is_argument(phrase: Phrase) -> bool:
+    """Whether it is one variable in brackets: the (t) of w(t) may be a step, and no factor."""
+    if phrase.kind != "group" or phrase.spaced or len(phrase.parts) != 1:
+        return False
+    return [part.kind for part in phrase.parts[0].parts] == ["variable"]
 
 
 def _joins(rest: list[Phrase]) -> bool:

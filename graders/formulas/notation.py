@@ -88,6 +88,13 @@ def plain(text: str) -> str:
     return text if text.endswith("..") else text.rstrip(".;, ")
 
 
+def greek_in(text: str) -> set[str]:
+    """The names of the letters that were typed as Greek ones, in Unicode or LaTeX."""
+    if text.isascii() and "\\" not in text:
+        return set()
+    return set(_COMMAND.findall(unicodedata.normalize("NFKD", text).translate(_CHARACTERS))) & GREEK
+
+
 def _vulgar_fraction(found: re.Match[str]) -> str:
     return f"({found[1]}+{found[2]})" if found[1] else f"({found[2]})"
 

@@ -37,6 +37,7 @@ _SIGNS = {
 _ENDS_OPERAND = frozenset(("number", "variable", "constant", "close", "transpose", "bar_close"))
 _ANGLES = re.compile(r"<((?:(?! if )[^<>,=])+),([^<>,=]+)>")
 _UPPER_INDEX = re.compile(r"([A-Za-z]+)\^(?:\{\(([ijknt](?:-1)?)\)\}|\(([ijknt](?:-1)?)\))")
+_FULL_STOP_AS_DOT = re.compile(r"(?<=[a-z])\.(?=[a-z])")
 _TWO_LINES = re.compile(r"[\w)] *\n\s*[\w(]")
 _LOG_BASE = re.compile(r"log(?!2\(|10\()([0-9]+)(?=\()")
 _NUMBERED_LOG = re.compile(r"log(2|10)(?![0-9]|\s*[(|{^]|\s+\w)")
@@ -81,9 +82,21 @@ def _respell(text: str, symbols: Symbols) -> str:
         text = _UPPER_INDEX.sub(lower_index, text)
     if "<" in text and (symbols.vectors or symbols.free):
         text = _ANGLES.sub(rf"{BREAK}dot(\1,\2)", text)
+    if "." in text and symbols.vectors:
+        text = _FULL_STOP_AS_DOT.sub("·", text)
+    if len(symbols.functions) == 1 and len(symbols.own) == 2:
+        text = _with_argument(text, *symbols.own)
     if "E^" in text and "E" not in symbols.own and not symbols.free:
         text = text.replace("E^", "e^")
     return _NUMBERED_LOG.sub(r"log \1", _LOG_BASE.sub(r"log_\1", text)) if "log" in text else text
+
+
+def _with_argument(text: str, function: str, variable: str) -> str:
+    """With no z in sight, and a g that has no brackets, g(1 + g) is g(z)(1 + g(z))."""
+    name = rf"(?<![A-Za-z]){re.escape(function)}(?![\w'])"
+    if variable.lower() in text.lower() or not re.search(rf"{name}(?!(?:\^\S+?)?\s*[(\[{{])", text):
+        return text
+    return re.sub(name, f"{function}({variable})", text)
 
 
 def _scan(text: str, symbols: Symbols) -> list[Token]:

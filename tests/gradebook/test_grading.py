@@ -107,3 +107,23 @@ def test_a_name_is_no_spreadsheet_formula(course):
     course.generate()
     course.run("grade", course.out)
     assert course.grades()["1"]["name"] == "'=1+1"
+
+
+def test_a_rehearsals_mark_for_a_student_without_a_file_ends_with_it(sat):
+    sat.run("grade", sat.out, sat.out / "keys" / "001.json")
+    mark_by_hand(sat, Decision("002", "2a", None, Fraction(1)))
+    sat.hand_in("002", sat.right("002"))
+    assert sat.marks("002")["2a"]["status"] == "blank"
+
+
+def test_rulings_a_bonus_paper_points_and_an_override_add_up(sat):
+    rubric = sat.write("bonus.csv", "part,points\n1a,3\n1b,2\n1c,2\n2a,2\nbonus,1c\ngrade,10 * points / maximum\n")
+    points = sat.write("points.csv", "id,2a\n001,1\n")
+    sat.hand_in("001", {"1a": "?", "1c": 0}, "--rubric", rubric, "--points", points)
+    mark_by_hand(sat, Decision("001", "1c", 0, Fraction(1, 2)))
+    sat.run("regrade", sat.out, "--void", "1a", "--everyone", "1b", input="y\n")
+    rows = sat.grades()
+    assert [rows["001"][column] for column in ("points", "maximum", "grade")] == ["4", "4", "10.0"]
+    assert (rows["002"]["status"], rows["002"]["points"]) == ("absent", "")
+    sat.run("regrade", sat.out, "--restore", "1a", input="y\n")
+    assert (sat.grades()["001"]["status"], sat.grades()["001"]["grade"]) == ("review", "")
