@@ -1,6 +1,6 @@
 """Marks a question's parts, so that one slip costs its points once."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -15,6 +15,7 @@ from graders.mark import Mark, Status
 Replay = Callable[[Callable[[Key], Any]], object]
 
 MOST_REPLAYS = 32
+_FEW_BOXES = 3
 _LOST = (Status.PARTIAL, Status.WRONG)
 _SLIPS = (*_LOST, Status.CARRIED, Status.REVIEW)
 _CARRIED = "Follows from your earlier answer."
@@ -53,7 +54,7 @@ def _followed(
     lost = [i for i, mark in enumerate(marks) if mark.status in _LOST]
     departs = (i for i in range(max(lost, default=0)) if _departs(keys[i], answers[i], marks[i], givens))
     first_departure = next(departs, None)
-    if first_departure is None:
+    if first_departure is None or _is_one_number_throughout(answers):
         return marks
     lost = [i for i in lost if i > first_departure]
     if not _reproduces(keys, replay):
@@ -95,6 +96,21 @@ def _departs(key: Key, answer: Json, mark: Mark, givens: Givens) -> bool:
     if is_blank(answer):
         return bool(key.also)
     return bool(mark.mistake) or not _same(key.grader.follow(answer, givens, unrounded=False), key.grader.value())
+
+
+def _is_one_number_throughout(answers: Sequence[Json]) -> bool:
+    """A 1 in every box follows from itself in many a formula, but is no work. Zeros have their own rules."""
+    boxes = list(_boxes(list(answers)))
+    return len(boxes) > _FEW_BOXES and len(set(boxes)) == 1 and bool(boxes[0].strip("0.,"))
+
+
+def _boxes(answer: Json) -> Iterator[str]:
+    """What stands in each box that has a digit in it."""
+    if isinstance(answer, list | dict):
+        for entry in answer.values() if isinstance(answer, dict) else answer:
+            yield from _boxes(entry)
+    elif any(map(str.isdigit, text := str(answer).strip())):
+        yield text
 
 
 def _reproduces(keys: Sequence[Key], replay: Replay) -> bool:

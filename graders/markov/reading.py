@@ -14,6 +14,7 @@ from graders.numerals import read_number
 T = TypeVar("T")
 
 MAX_STATES = 64
+MAX_LENGTH = 120_000
 PLACES = 2
 NOISE = 1e-9
 
@@ -46,6 +47,8 @@ class Written(NamedTuple):
 
 
 def read_model(answer: Json, observations: int) -> Written:
+    if len(str(answer)) > MAX_LENGTH:
+        raise Unreadable(f"The model is longer than {MAX_LENGTH:,} characters.")
     named = {_NAMES.get(plain(name)): piece for name, piece in answer.items()} if isinstance(answer, dict) else {}
     if not named or None in named or len(named) != len(answer):
         raise Unreadable("The answer must name its pieces, once each: pi, A and phi.")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from graders import Choice, Formula, Labels, MultipleChoice, Number, Vector
+from graders import HMM, Choice, Formula, Labels, MultipleChoice, Number, Vector
 from graders.follow_through import mark_parts
 from graders.key import Key
 
@@ -79,3 +79,17 @@ def test_a_fault_in_a_grader_leaves_only_that_answer_to_a_person():
     assert (first.status, second.status) == ("review", "correct")
     assert "ZeroDivisionError" in first.feedback
     assert squared_error([[3, 1], 4], Faulty)[1].status == "review"
+
+
+def test_the_same_number_in_every_box_carries_nothing():
+    def solver(ask):
+        ask(Key(Number(ask(Key(Vector([1, 2, 6]))).mean())))
+
+    keys = [Key(Vector([1, 2, 6])), Key(Number(3))]
+    assert mark_parts(keys, [[0.5] * 3, "0.5"], {}, solver)[1].status == "wrong"
+    assert mark_parts(keys, [[1, 2, 3], 2], {}, solver)[1].status == "carried"
+
+
+def test_a_model_of_endless_expressions_is_not_worked_through():
+    key = {"pi": [1], "A": [[1]], "phi": [[0.5, 0.5]]}
+    assert HMM(key, ["a", "b"]).grade(key | {"A": [["0*e+" * 50 + "1"] * 64] * 64}).status == "review"
