@@ -14,7 +14,7 @@ FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 NEW_FILE = click.Path(dir_okay=False, path_type=Path)
 NEW_FOLDER = click.Path(file_okay=False, path_type=Path)
 
-exam_folder = click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
+exam_folder = click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
 first_seed = click.option("--seed", type=int, default=1, show_default=True, help="The seed of the first draw.")
 
 
@@ -98,8 +98,8 @@ def preview(question: str, out: Path | None, variants: int, reasons: Any, seed: 
     from generator import authoring
 
     out = out or Path(f"{Path(question).stem}-preview.pdf")
-    authoring.preview(question, out, range(seed, seed + variants), reasons)
-    show([f"Wrote {out}."])
+    source = authoring.preview(question, out, range(seed, seed + variants), reasons)
+    show([f"Wrote {out}, from {source}."])
 
 
 @main.command(epilog=example("check", "check exam.toml --draws 1000"))
@@ -150,6 +150,8 @@ def generate(
     """
     if bool(roster) == bool(variants):
         raise click.UsageError("Give either --roster or --variants.")
+    if roster and roster.suffix == ".toml":
+        raise click.UsageError("The exam file comes first, and the class list after --roster.")
     from generator import generate as papers
     from generator.roster import read_roster, sample_roster
 
@@ -201,7 +203,8 @@ def grade(folder: Path, answers: tuple[Path, ...], rubric: Path | None, points: 
 
     with progress_bar() as progress:
         done = grading.grade(folder, answers, rubric=rubric, points=points, replace=replace, progress=progress)
-    show([*done.notes, *summary(done.book, done.held), f"\nThe grades are in {folder / 'results' / 'grades.csv'}."])
+    where = f"\nThe grades are in {folder / 'results' / 'grades.csv'}."
+    show([*done.notes, *summary(done.book, done.held), where, *done.reminders])
 
 
 @main.command(epilog=example("review final"))

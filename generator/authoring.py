@@ -12,7 +12,7 @@ from generator.checking import Checked, check_question, compose_alone
 from generator.composing import Composed
 from generator.document import Booklet, Copy
 from generator.exam import Candidate, Exam
-from generator.files import write_file
+from generator.files import prepare_output, write_file
 from generator.library import Library, holds_a_question
 from generator.parallel import in_batches, silent
 from generator.plan import read_plan, suggested_rubric
@@ -48,11 +48,13 @@ def question_lines(questions: list[dict[str, Any]]) -> Iterator[str]:
             yield f"  {q['name']:{width}}  {q['parts']:5}  {q['points']:6g}  {q['summary']}{options}"
 
 
-def preview(target: str, out: Path, seeds: range, reasons: Reasons = "choose") -> None:
-    """Writes one PDF with a variant and its key for each seed."""
+def preview(target: str, out: Path, seeds: range, reasons: Reasons = "choose") -> Path:
+    """Writes one PDF with a variant and its key for each seed, and returns the question's file."""
     candidate, library, _ = _question_job(target)
     samples = {seed: compose_alone(candidate, library, seed, reasons)[0] for seed in seeds}
+    prepare_output(out, ".pdf")
     write_file(out, _typeset(candidate.question, samples))
+    return library.find(candidate.question).path
 
 
 def check(targets: Sequence[str], seeds: range, *, pdf: bool = True) -> Iterator[Checked]:

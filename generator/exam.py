@@ -10,7 +10,7 @@ from typing import Any, Literal, get_type_hints
 import msgspec
 from msgspec import Struct
 
-from generator.library import Entry, Library
+from generator.library import Entry, Library, question_name
 from generator.question import givens_of, with_givens
 from generator.settings import explained, read_settings
 from generator.sheet import Reasons
@@ -54,6 +54,11 @@ class Exam(Struct, forbid_unknown_fields=True):
         if isinstance(self.duration, int):
             self.duration = f"{self.duration} minutes"
         self.id = self.id or f"{self.title} {self.date}"
+
+    def question_names(self) -> set[str]:
+        """Every question that a paper may have."""
+        uses = [_as_use(use) for question in self.questions for use in question.parts or [question]]
+        return {question_name(_as_use(member).use) for use in uses for member in use.pool or [use]}
 
 
 class Candidate(Struct):

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from generator.document import Anchor, Circle, Dash, Drawing, Label, Line, Point, Tabular
 from generator.template import cell
@@ -34,6 +34,7 @@ class Figure:
         return _rounded(self._place(at))
 
     def _stroke(self, *points: Position, **style: Any) -> None:
+        _check("dash", style.get("dash", "solid"), Dash)
         self.drawing.shapes.append(Line([_rounded(point) for point in points], **style))
 
     def line(
@@ -58,6 +59,7 @@ class Figure:
 
     def label(self, at: Position, text: Any, side: Anchor = "centre", *, small: bool = False) -> None:
         """Markup or a number, on the point or to one side of it."""
+        _check("side", side, Anchor)
         if markup := cell(text):
             self.drawing.shapes.append(Label(self._point(at), markup, side, small))
 
@@ -76,6 +78,7 @@ class Figure:
 
     def mark(self, at: Position, marker: Marker = "dot", text: Any = "", side: Anchor = "right") -> None:
         """A data point, with its label to one side."""
+        _check("marker", marker, Marker)
         (x, y), r = self._point(at), _MARKER_SIZE
         if marker == "cross":
             self._stroke((x - r, y - r), (x + r, y + r), width=1)
@@ -144,6 +147,11 @@ class Plot(Figure):
             self.drawing.shapes.append(Label(_rounded((x + 0.8, y)), name, "right", small=True))
             self.drawing.width = round(float(x) + self._LEGEND_WIDTH, 3)
             self._legend_rows += 1
+
+
+def _check(setting: str, word: str, kind: Any) -> None:
+    if word not in get_args(kind):
+        raise ValueError(f"There is no {setting} {word!r}. Choose from: {', '.join(get_args(kind))}.")
 
 
 def _rounded(at: Position) -> Point:

@@ -10,11 +10,19 @@ from graders.errors import Refusal
 
 _UNFINISHED = ".unfinished-"
 _LOCK_SECONDS = 600
+_KINDS = (".csv", ".json", ".pdf", ".py", ".sqlite", ".toml", ".xls", ".xlsx", ".zip")
 
 
 def private_folder(path: Path) -> Path:
     path.mkdir(mode=0o700, parents=True, exist_ok=True)
     return path
+
+
+def prepare_output(path: Path, suffix: str) -> None:
+    """Makes the folder for an --out file. A name for another kind of file is a slip, which might overwrite a source."""
+    if path.suffix.lower() in _KINDS and path.suffix.lower() != suffix:
+        raise Refusal(f"{path} is no name for a {suffix} file. Give another --out, such as {path.with_suffix(suffix)}.")
+    private_folder(path.parent)
 
 
 @contextmanager

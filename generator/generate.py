@@ -10,6 +10,7 @@ from pathlib import Path
 import msgspec
 
 from generator.composing import draw_paper, paper_code
+from generator.edits import edited_sources
 from generator.exam import Exam, Slot
 from generator.files import locked, private_folder
 from generator.ids import SPARE, id_key
@@ -64,6 +65,8 @@ def generate(
     plan, day = read_plan(exam_file), day or ExamDay()
     if len(roster.students) + day.spares > MAX_PAPERS:
         raise Refusal(f"An exam can have {MAX_PAPERS:,} papers at most.")
+    if out.resolve().is_relative_to(exam_file.resolve().parent / "questions"):
+        raise Refusal(f"{out} is where your questions are kept. Give another --out.")
     if pdf:
         from generator.pdf import require_tex
 
@@ -94,6 +97,7 @@ def _create(out: Path, plan: Plan, seed: str | None) -> None:
         "parts": list(plan.trial.points),
         "printed rubric": plan.rubric.to_json(),
         "rubric": plan.rubric.to_json(),
+        "rubric file": str((plan.path.parent / plan.exam.rubric).resolve()) if plan.exam.rubric else "",
         "order": ORDERS[0],
     }
     Record.create(out, settings)
@@ -150,11 +154,10 @@ def _check_same_exam(record: Record, plan: Plan, seed: str | None) -> list[str]:
         raise refuse("it was made with another seed", " To add students, leave --seed out.")
     if list(plan.trial.points) != record.parts:
         raise refuse("its questions now have other parts")
-    sources, used = plan.library.sources(), {c.question for slot in plan.slots for c in slot.candidates}
-    unused = {entry.path for name, entry in plan.library.entries.items() if name not in used}
-    for name, text in record.setting("sources", dict[str, str], {}).items():
-        if sources.get(name) != text and (plan.path.resolve().parent / name) not in unused:
-            raise refuse(f"{name} has changed since", " To correct a key, run `examsmith regrade` first.")
+    if edited := edited_sources(record, plan.library):
+        raise refuse(
+            f"{edited[0]} has changed since", " To take the change into this one, run `examsmith regrade` first."
+        )
     if plan.rubric != record.printed_rubric:
         return ["The rubric has changed. All papers print the first one; `grade --rubric` grades with the new one."]
     return []

@@ -13,6 +13,7 @@ from importlib.machinery import ModuleSpec
 from importlib.util import module_from_spec
 from pathlib import Path
 
+from generator.backslashes import lost_in_python
 from generator.dice import Redraw
 from generator.question import Question
 from graders.decoding import read_text
@@ -24,16 +25,21 @@ _IS_QUESTION = {".py": re.compile(r"\(\s*(\w+\.)?Question\b"), ".toml": re.compi
 _SOURCE_SUFFIXES = (".py", ".toml", ".csv", ".json", ".txt")
 
 
+def question_name(text: str) -> str:
+    """The name that a file's name stands for, with or without its ending."""
+    return re.sub("[_ ]", "-", re.sub(r"\.(py|toml)$", "", text)).lower()
+
+
 @dataclass(frozen=True)
 class Entry:
-    """A question's file. Its name is the file's, with hyphens for underscores."""
+    """A question's file. Its name is the file's, with hyphens for underscores and spaces."""
 
     path: Path
     root: Path
 
     @property
     def name(self) -> str:
-        return self.path.stem.replace("_", "-").lower()
+        return question_name(self.path.name)
 
     @property
     def topic(self) -> str:
@@ -87,9 +93,14 @@ class Library:
         return {entry.name: entry for entry in bank} | own
 
     def find(self, name: str) -> Entry:
-        if entry := self.entries.get(name.replace("_", "-").lower()):
+        if entry := self.entries.get(question_name(name)):
             return entry
-        raise Refusal(f"There is no question '{name}'. {did_you_mean(name, self.entries)}")
+        where = f" in the bank or in {self._course / 'questions'}" if self._course else ""
+        raise Refusal(f"There is no question '{name}'{where}. {did_you_mean(name, self.entries)}")
+
+    def own_files(self) -> dict[str, str]:
+        """The name of each of the course's own questions, by its path in `sources`."""
+        return {entry.path.relative_to(entry.root).as_posix(): entry.name for entry in self._own}
 
     def sources(self) -> dict[str, str]:
         """The course's own question files and what they may import or read, by relative path, for the record."""
@@ -122,6 +133,9 @@ def _load(entry: Entry) -> type[Question]:
             return pool_question(entry.path)
         steps = entry.path.relative_to(entry.root).with_suffix("").parts
         module = import_module(".".join([_package(entry.root), *steps]))
+        if entry.root != BANK and (lost := next(lost_in_python(read_text(entry.path)), None)):
+            line, command = lost
+            raise Refusal(f'{entry.path}, line {line}: {command} loses its backslash. Put r before the quote: r"...".')
     own = [kind for kind in vars(module).values() if isinstance(kind, type) and kind.__module__ == module.__name__]
     templates = [kind for kind in own if issubclass(kind, Question)]
     if len(templates) != 1:

@@ -33,7 +33,11 @@ def read_plan(path: Path) -> Plan:
     if not (rubric_path := path.parent / exam.rubric).is_file():
         raise Refusal(f"{path}: the rubric {rubric_path} does not exist. Its path counts from the exam file's folder.")
     rubric = read_rubric(rubric_path, list(trial.points))
-    rubric.check_parts(list(trial.points))
+    try:
+        rubric.check_parts(list(trial.points))
+    except Refusal as refusal:
+        parts = "".join(f"\n  {d.question}: {', '.join(part.name for part in d.parts)}" for d in trial.draws)
+        raise Refusal(f"{refusal} They are:{parts}") from None
     return Plan(path, exam, slots, library, trial, rubric)
 
 

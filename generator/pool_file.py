@@ -1,7 +1,6 @@
 """The TOML file of a pool: its items, and what each must hold."""
 
 import inspect
-import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from decimal import Decimal
@@ -12,7 +11,7 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct
 
-from generator.markup import MATHS
+from generator.backslashes import lost_commands
 from generator.settings import read_settings
 from graders import Choice, Grader, MultipleChoice, Number, Verdict
 from graders.decoding import read_text
@@ -20,8 +19,6 @@ from graders.errors import Refusal, Unreadable, did_you_mean
 from graders.numerals import read_number
 
 _VERDICT_WORDS = {word.lower(): words for words in (["True", "False"], ["Yes", "No"]) for word in words}
-_ESCAPES = {"\b": "b", "\t": "t", "\n": "n", "\f": "f", "\r": "r", "\x1b": "e"}
-_ESCAPED_WORD = re.compile(f"([{''.join(_ESCAPES)}])([A-Za-z]+)")
 
 Scalar = bool | int | float | str
 Count = Annotated[int, Meta(ge=1)]
@@ -137,12 +134,7 @@ def read_pool(path: Path) -> Pool:
 
 
 def _lost_backslashes(settings: Struct, source: str) -> Iterator[str]:
-    r"""Between double quotes, TOML reads \frac as a form feed and "rac"."""
     for name, value in msgspec.structs.asdict(settings).items():
         for text in value if isinstance(value, list) else [value]:
-            for match in _ESCAPED_WORD.finditer(text if isinstance(text, str) else ""):
-                command = f"\\{_ESCAPES[match[1]]}{match[2]}"
-                # In prose, \n is meant as a new line.
-                meant = match[1] == "\n" and not any(m.start() < match.start() < m.end() for m in MATHS.finditer(text))
-                if command in source and not meant:
-                    yield f"in '{name}', {command} loses its backslash between double quotes. Use 'single quotes'."
+            for command in lost_commands(text if isinstance(text, str) else "", source):
+                yield f"in '{name}', {command} loses its backslash between double quotes. Use 'single quotes'."

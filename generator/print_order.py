@@ -24,12 +24,15 @@ def in_print_order(record: Record, copies: dict[str, Copy]) -> list[Room]:
     def room(student: Student) -> str:
         return "" if order in ORDERS else student.row.get(order, "").strip()
 
+    def heading(name: str) -> str:
+        return f"{order} {name}" if name and order.casefold() not in name.casefold().split() else name
+
     if order == "id":
         students.sort(key=lambda student: _sort_key(student.id))
     elif order != "roster":
         students.sort(key=lambda s: (not room(s), _sort_key(room(s)), _sort_key(s.sort_name), s.id))
     groups = [list(members) for _, members in groupby(students, lambda student: _sort_key(room(student)))]
-    rooms = [(room(group[0]) and f"{order} {room(group[0])}", [copies[s.id] for s in group]) for group in groups]
+    rooms = [(heading(room(group[0])), [copies[s.id] for s in group]) for group in groups]
     if len(rooms) > max(10, len(students) / _STUDENTS_IN_A_ROOM):
         rooms = [("", [copies[student.id] for student in students])]
     spares = [copy for copy in copies.values() if copy.name is None]

@@ -4,7 +4,6 @@ import json
 from collections.abc import Collection, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -40,22 +39,23 @@ def publish(record: Record, *, pdf: bool = True, progress: Progress = silent) ->
     jobs = [job for job in lacking if job[1]]
     work = partial(in_batches, partial(_publish_batch, folder), jobs, progress=progress, most=64)
     if not pdf:
-        notes = list(chain.from_iterable(work("Writing", least=40)))
+        list(work("Writing", least=40))
         if (folder / PRINT_FILE).exists() and any(f"{id}.pdf" not in present["handout"] for id in copies):
-            notes.append(
-                f"{PRINT_FILE} and {SIGN_IN} lack the new papers. Run again without --no-pdf before you print."
-            )
-        return notes
-    rooms = in_print_order(record, copies)
+            return [f"{PRINT_FILE} and {SIGN_IN} lack the new papers. Run again without --no-pdf before you print."]
+        return []
+    rooms, finished = in_print_order(record, copies), (folder / PRINT_FILE).exists()
     with ThreadPoolExecutor(1) as beside:
         write_sign_in = partial(_publish_sign_in, record.cover, rooms, folder)
         # No thread may run while worker processes start.
         sign_in = beside.submit(write_sign_in) if len(jobs) <= _WITHOUT_WORKERS else None
-        notes = list(chain.from_iterable(work("Typesetting", least=_WITHOUT_WORKERS)))
+        list(work("Typesetting", least=_WITHOUT_WORKERS))
         sign_in = sign_in or beside.submit(write_sign_in)
         _publish_print_file(record, [copy for _, members in rooms for copy in members])
         sign_in.result()
-    return notes
+    # A run that was interrupted has said nothing of the papers that it made.
+    return _unprinted_names(
+        copy for id, copy in copies.items() if not finished or f"{id}.pdf" not in present["handout"]
+    )
 
 
 def withdraw(folder: Path, ids: Collection[str], subfolder: str) -> None:
@@ -66,7 +66,7 @@ def withdraw(folder: Path, ids: Collection[str], subfolder: str) -> None:
         (folder / subfolder / f"{id}.pdf").unlink(missing_ok=True)
 
 
-def _publish_batch(folder: Path, jobs: Sequence[Job]) -> list[str]:
+def _publish_batch(folder: Path, jobs: Sequence[Job]) -> None:
     with Record(folder) as record, ThreadPoolExecutor(1) as beside:
         papers = {copy.id: record.paper(copy.id) for copy, _ in jobs}
         files = [
@@ -78,12 +78,12 @@ def _publish_batch(folder: Path, jobs: Sequence[Job]) -> list[str]:
             if path.suffix == ".pdf"
         }
         # The other files are written while TeX runs.
-        notes = beside.submit(_publish_pdfs, record.cover, booklets)
+        pdfs = beside.submit(_publish_pdfs, record.cover, booklets)
         for copy, path in files:
             if path not in booklets:
                 write_file(path, _text_file(record, copy, papers[copy.id], path))
         try:
-            return notes.result()
+            pdfs.result()
         except Fault as fault:
             raise fault.blaming(_template_at(record, fault.place)) from None
 
@@ -119,16 +119,17 @@ def _template_at(record: Record, place: Place) -> str:
     return next(found, "The exam file")
 
 
-def _publish_pdfs(cover: Cover, booklets: dict[Path, Booklet]) -> list[str]:
+def _publish_pdfs(cover: Cover, booklets: dict[Path, Booklet]) -> None:
     if not booklets:
-        return []
+        return
     for path, content in zip(booklets, typeset_each(cover, list(booklets.values())), strict=True):
         write_file(path, content)
-    return [
-        f"No installed font can show the name of {copy.id}, {copy.name}. The paper has the id, and a line for the name."
-        for copy in (booklet.copy for booklet in booklets.values() if booklet.solution is None)
-        if copy.name and not printed(copy.name)
-    ]
+
+
+def _unprinted_names(copies: Iterable[Copy]) -> list[str]:
+    names = ", ".join(f"{copy.id} ({copy.name})" for copy in copies if copy.name and not printed(copy.name))
+    advice = "Such a paper has the id, and a line for the name."
+    return [f"No installed font can show the name of {names}. {advice}"] * bool(names)
 
 
 def _publish_sign_in(cover: Cover, rooms: list[Room], folder: Path) -> None:

@@ -41,7 +41,11 @@ class Record:
     def __init__(self, folder: Path) -> None:
         self.folder, path = folder, folder / FILE_NAME
         if not path.is_file():
-            raise Refusal(f"{folder} holds no exam: it has no {FILE_NAME}. Give the folder that `generate` wrote.")
+            near = [str(file.parent) for place in ("", "*/") for file in sorted(Path().glob(place + FILE_NAME))]
+            raise Refusal(
+                f"{folder} holds no exam: it has no {FILE_NAME}. Start with the folder that `generate` wrote."
+                + f" From here: {' or '.join(map(repr, near))}." * bool(near)
+            )
         self.db = sqlite3.connect(path, timeout=60, isolation_level=None)
         self._sources: tempfile.TemporaryDirectory[str] | None = None
         try:

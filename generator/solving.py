@@ -29,8 +29,10 @@ def draw(entry: Entry, seed: str, options: Mapping[str, Any], reasons: Reasons =
     with entry.blamed():
         for _ in range(MOST_DRAWS):
             try:
+                if not isinstance(question := template.draw(dice, **options), template):
+                    raise TypeError("draw must end with `return cls(...)`, holding the givens.")
                 # The solver sees the givens as the record will give them back.
-                givens = givens_of(template.draw(dice, **options))
+                givens = givens_of(question)
                 salt = f"{dice.integer(0, 1 << 48):x}"
                 Sheet(with_givens(template, givens), salt, reasons, picky=True).run()
                 return Drawn(givens, salt, rejected)

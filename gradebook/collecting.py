@@ -61,16 +61,19 @@ class Found:
 
 @dataclass
 class Collected:
-    """`skipped` is what systems leave in folders, and the exam's own files."""
+    """`skipped` is what systems leave in folders, and the exam's own files. `given` says which files each path had."""
 
     files: list[Found] = field(default_factory=list)
+    given: dict[str, slice] = field(default_factory=dict)
     skipped: list[str] = field(default_factory=list)
 
 
 def collect(paths: Sequence[Path], exam_folder: Path) -> Collected:
     collector = _Collector(exam_folder.resolve())
     for path in paths:
+        start = len(collector.collected.files)
         collector.add_given(path)
+        collector.collected.given[str(path)] = slice(start, len(collector.collected.files))
     return collector.collected
 
 

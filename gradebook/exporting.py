@@ -7,7 +7,8 @@ import zipfile
 from fractions import Fraction
 from pathlib import Path
 
-from generator.files import replacing, write_file
+from generator.edits import unapplied_edits
+from generator.files import prepare_output, replacing, write_file
 from generator.ids import id_key
 from generator.record import FILE_NAME, Record
 from generator.roster import read_roster
@@ -22,10 +23,12 @@ def export(
     folder: Path, to: str, out: Path, *, column: str = "", value: str = "grade", roster: Path | None = None
 ) -> list[str]:
     """Writes `out`, and gives the lines that say what is in it and who is not."""
-    if out.resolve() in ((folder / FILE_NAME).resolve(), roster and roster.resolve()):
-        raise Refusal(f"{out} is needed as it is. Give another --out.")
     with Record(folder) as record:
-        book = read_gradebook(record)
+        needed = [folder / FILE_NAME, roster, Path(record.setting("rubric file", str, ""))]
+        if out.resolve() in [path.resolve() for path in needed if path]:
+            raise Refusal(f"{out} is needed as it is. Give another --out.")
+        prepare_output(out, {"xlsx": ".xlsx", "feedback": ".zip"}.get(to, ".csv"))
+        book, reminders = read_gradebook(record), unapplied_edits(record)
         rows = _roster_rows(book, roster)
         if to == "xlsx":
             from gradebook.workbook import write_workbook
@@ -39,7 +42,7 @@ def export(
     for status in (Standing.REVIEW, Standing.HELD, Standing.ABSENT):
         if missing := [result for result in book.results if result.status is status]:
             lines.append(f"No grade ({status}): {_named(missing)}.")
-    return [SAMPLE_NOTICE] * book.sample + lines
+    return [SAMPLE_NOTICE] * book.sample + lines + reminders
 
 
 def _named(results: list[Result]) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from generator.edits import unapplied_edits
 from generator.files import locked
 from generator.ids import id_key
 from generator.parallel import Progress, silent
@@ -20,11 +21,12 @@ from graders.rubric import Rubric, read_rubric
 
 @dataclass
 class Graded:
-    """`notes` account for every file given and every change made."""
+    """`notes` account for every file given and every change made. `reminders` name edits that do not count yet."""
 
     book: Gradebook
     held: list[Held]
     notes: list[str]
+    reminders: list[str]
 
 
 def grade(
@@ -44,7 +46,7 @@ def grade(
         book = read_gradebook(record, progress=progress)
         if write_results(folder, book):
             notes.append("The report and feedback pages showed earlier marks and were removed. Run `report` again.")
-        return Graded(book, held_files(record), notes)
+        return Graded(book, held_files(record), notes, unapplied_edits(record))
 
 
 def _use_rubric(record: Record, path: Path) -> list[str]:
@@ -56,6 +58,7 @@ def _use_rubric(record: Record, path: Path) -> list[str]:
     known = {id_key(student.id) for student in record.students()}
     if strangers := [id for id in rubric.adjustments if id_key(id) not in known]:
         raise Refusal(f"{path} adjusts the points of {', '.join(strangers)}, but no student of this exam has that id.")
+    record.set("rubric file", str(path.resolve()))
     if rubric == earlier:
         return []
     record.set("rubric", rubric.to_json())

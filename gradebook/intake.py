@@ -21,6 +21,8 @@ from graders.errors import Refusal
 
 _SAYS_SAMPLE = 'It was handed in, but says "sample": true, as keys and simulated files do.'
 _SKIPPED_NAMES = 6
+# Fewer files than this are quickly set aside by hand.
+_A_CLASS = 10
 
 
 def receive(record: Record, paths: Sequence[Path], *, replace: bool) -> list[str]:
@@ -28,6 +30,8 @@ def receive(record: Record, paths: Sequence[Path], *, replace: bool) -> list[str
     collected, directory, account = collect(paths, record.folder), Directory(record), Account()
     parts = set(record.parts)
     given = [examine(found, directory, parts) for found in collected.files]
+    for name, files in (collected.given | {"What was given": slice(None)}).items():
+        _refuse_another_exams(name, given[files], directory)
     unseen, given_again = _unseen(record, _without_enclosures(record, given, account), account)
     for arrival in unseen:
         arrival.vouched |= replace
@@ -80,6 +84,16 @@ def enter(record: Record, student: str, answers: Mapping[str, Json], marker: str
         notes = _use(record, file, directory)
         record.log("paper entered", submission=file.id, student=student, marker=marker)
     return notes
+
+
+def _refuse_another_exams(name: str, arrivals: list[Arrival], directory: Directory) -> None:
+    """Last year's archive would hold up the grade of everyone in it."""
+    codes = {arrival.says.paper for arrival in arrivals if is_paper_code(arrival.says.paper)}
+    if len(codes) >= _A_CLASS and codes.isdisjoint(directory.papers):
+        raise Refusal(
+            f"{name} answers another exam: none of its {len(codes)} paper codes is one of this exam's. "
+            "Nothing was changed. Check the download, and the exam's folder."
+        )
 
 
 def _without_enclosures(record: Record, given: list[Arrival], account: Account) -> Iterator[Arrival]:

@@ -1,5 +1,6 @@
 """`regrade`: solves the stored givens with today's code, and applies what changes once a person confirms it."""
 
+import json
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -15,7 +16,8 @@ from gradebook.result_files import write_results
 from gradebook.results import Ruling, read_gradebook
 from graders.errors import Refusal, did_you_mean
 from graders.fields import Field, Fields, Options, Picks
-from graders.parts import part_name
+from graders.parts import part_name, question_of
+from graders.rounding import decimal_text
 
 
 @dataclass
@@ -52,6 +54,10 @@ def regrade(
             marks = record.db.execute("SELECT * FROM marks").fetchall()
         changes = changes_between(before, after)
         notes += _key_notes(solved, rulings, before.rulings)
+        if before.rubric.total != after.rubric.total:
+            notes.append(
+                f"Full marks go from {decimal_text(before.rubric.total)} to {decimal_text(after.rubric.total)}."
+            )
         if not (changes or solved.papers or rulings != before.rulings):
             with record.transaction():
                 _keep_sources(record, course)
@@ -84,7 +90,9 @@ def _rulings(
     for names, ruling in wishes:
         for typed in (name for listed in names for name in listed.split(",")):
             if (part := part_name(typed)) not in record.parts:
-                raise Refusal(f"The exam has no part '{typed}'. {did_you_mean(typed, record.parts)}")
+                whole = ",".join(name for name in record.parts if question_of(name) == part)
+                advice = f"For the whole question, give {whole}." if whole else did_you_mean(typed, record.parts)
+                raise Refusal(f"The exam has no part '{typed}'. {advice}")
             if asked.setdefault(str(part), ruling) != ruling:
                 raise Refusal(f"Part {part} is named under two options. Choose one.")
     return {part: ruling for part, ruling in {**earlier, **asked}.items() if ruling}
@@ -121,7 +129,9 @@ def _solve_again(record: Record) -> _Solved:
             elif to_json(new.key) != to_json(stored.key):
                 solved.new_keys[stored.name] += 1
                 solved.reworded[stored.name] += printed.prompt != asked.prompt
-        if (contents := (to_json(today.draws), to_json(today.solution))) != (to_json(draws), to_json(solution)):
+        contents = to_json(today.draws), to_json(today.solution)
+        # The record gives a figure's 0 back as 0.0, so the working is compared by value.
+        if contents[0] != to_json(draws) or json.loads(contents[1]) != json.loads(to_json(solution)):
             solved.papers[paper] = contents
     return solved
 
