@@ -116,7 +116,7 @@ class Factorisation(Grader):
         return "Write a product of factors such as `P(X|Y,Z)`, in any order."
 
     def show(self) -> str:
-        return " ".join(f"${factor[0]}$".replace("|", r" \mid ") for factor in _FACTOR.finditer(self.key))
+        return " ".join(f"${{{factor[0]}}}$".replace("|", r" \mid ") for factor in _FACTOR.finditer(self.key))
 
     def slip(self, rng: Random) -> Json:
         name = rng.choice(list(self._parents))

@@ -110,7 +110,7 @@ class SmallNetwork(Question):
             raw=Expression(activation.in_exponentials),
             short=Expression(activation.in_g),
         )
-        self._chain_rules(s, slope, sign)
+        self._chain_rules(s, slope, formula.value(), sign)
 
     def _forward_pass(self, s: Sheet, g: Callable[[float], float], sign: str) -> None:
         def nearest(z: float) -> float:
@@ -146,7 +146,7 @@ class SmallNetwork(Question):
             )
         s.work("Interpolating in the table, or using exact values of $g$, is right too.")
 
-    def _chain_rules(self, s: Sheet, slope: Expression, sign: str) -> None:
+    def _chain_rules(self, s: Sheet, slope: Expression, true_slope: Expression, sign: str) -> None:
         activation, outer_error = ACTIVATIONS[self.activation], Expression(ERRORS[self.error][1])
         equal = {
             "z1": f"w11*x1 + w21*x2 {sign} b1",
@@ -168,7 +168,8 @@ class SmallNetwork(Question):
         prompt = r"Find $\partial E / \partial w_{<<weight>>}$ as a formula. Keep the symbols: do not put in numbers."
         at_output, weight = slope.at(z="z3"), f"{self.outer}3"
         key, mistakes = f"{outer_error}*{at_output}*a{self.outer}", {NO_SLOPE: f"{outer_error}*a{self.outer}"}
-        s.ask(prompt, derivative(weight, key), mistakes=mistakes, points=2, space=2, weight=weight)
+        outer = derivative(weight, key)
+        first = s.ask(prompt, outer, mistakes=mistakes, points=2, space=2, weight=weight)
         s.work(
             r"""The weight reaches $E$ through $z_3$ and $y$:
             $$\frac{\partial E}{\partial w_{<<outer>>3}} = \frac{\partial E}{\partial y} \cdot
@@ -183,7 +184,12 @@ class SmallNetwork(Question):
         delta = f"{outer_error}*{at_output}"
         key = f"{delta}*w{j}3*{at_hidden}*x{i}"
         mistakes = {NO_SLOPE: f"{delta}*w{j}3*x{i}", NO_WEIGHT: f"{delta}*{at_hidden}*x{i}"}
-        s.ask(prompt, derivative(self.inner, key), mistakes=mistakes, points=2, space=2, weight=self.inner)
+        also = []
+        if first != outer.value() or slope != true_slope:
+            # After a slip, the student goes on from their own last answer, with their own slope or with g' unexpanded.
+            also = [f"{first}/a{self.outer}*w{j}3*{hidden}*x{i}" for hidden in (at_hidden, f"g'(z{j})")]
+        inner = derivative(self.inner, key)
+        s.ask(prompt, inner, also=also, mistakes=mistakes, points=2, space=2, weight=self.inner)
         s.work(
             r"""This weight reaches $z_3$ only through $z_<<j>>$ and $a_<<j>>$:
             $$\frac{\partial E}{\partial w_{<<inner>>}} = \frac{\partial E}{\partial y} \cdot

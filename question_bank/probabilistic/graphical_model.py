@@ -50,7 +50,7 @@ class GraphicalModel(Question):
         s.say("This directed graphical model has <<len(parents)>> binary variables. Its probabilities are unknown.")
         s.say(lambda: dag_figure(self.parents, self.places))
         s.ask(
-            "Write $<<joint>>$ in the reduced factored form that the graph gives, with one factor for each variable.",
+            "Write $<<joint>>$ in the reduced factored form that the graph gives: each variable given its parents.",
             Factorisation(self.parents),
             space=0,
             joint=_joint(self.parents),

@@ -1,6 +1,9 @@
 """Slips that students really make, each of which must cost its points once."""
 
+from pathlib import Path
+
 import numpy as np
+import pytest
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import squareform
 
@@ -56,3 +59,18 @@ def test_the_clusters_follow_from_the_students_own_merges(drawn):
         tree = linkage(squareform(q.distances), "complete" if q.linkage == "single" else "single")
         heights, three = marked(q, [tree[:, 2].tolist(), fcluster(tree, 3, "maxclust").tolist()])
         assert (heights.mistake, three.status) == ("other-linkage", "carried")
+
+
+@pytest.mark.parametrize(
+    "answers",
+    [
+        {"2c": "(y-t) g'(z3) a1", "2d": "(y-t) g'(z3) w13 g'(z1) x1"},
+        {"2b": "g(z)(1-g(z))", "2c": "4(y-t) g'(z3) a1", "2d": "4(y-t) g'(z3) w13 a1(1-a1) x1"},
+        {"2b": "g(z)(1-g(z))", "2c": "4(y-t) y(1-y) a1", "2d": "4(y-t) y(1-y) w13 g'(z1) x1"},
+    ],
+)
+def test_the_second_chain_rule_goes_on_from_the_students_first(course, answers):
+    exam = Path(__file__).parents[2] / "examples/advanced-ml/pinned.toml"
+    course.run("generate", exam, "--roster", course.roster(1), "--out", course.out, "--no-pdf")
+    course.hand_in("001", answers)
+    assert course.marks("001")["2d"]["status"] == "carried"
