@@ -7,10 +7,13 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import Any
 
+import msgspec
+
 from generator.composing import Composed, Draw, compose
 from generator.exam import Candidate
 from generator.giveaways import Giveaways
 from generator.library import Entry, Library
+from generator.markup import MATHS
 from generator.question import with_givens
 from generator.record import contents_json, to_json
 from generator.sheet import Asked, Reasons, Sheet
@@ -22,6 +25,8 @@ from graders.key import Key
 _UGLY = re.compile(
     r"\+ ?-\s?\d|(?<![\w})\]] )(?<![\w})\]])-0(?![.\d])|\d\.\d{10,}|\bnan\b|np\.\w+\(|array\(|\\u000[234]"
 )
+_CODE_OR_MATHS = re.compile(rf"`[^`]+`|{MATHS.pattern}", re.DOTALL)
+_LONE_DOLLAR = re.compile(r"(?<!\\)\$(?!\d)")
 _SAMPLES = 4
 
 
@@ -100,6 +105,17 @@ def check_question(candidate: Candidate, library: Library, seeds: range, reasons
 def _text_faults(composed: Composed) -> Iterator[str]:
     if ugly := _UGLY.search(to_json(composed.paper) + to_json(composed.solution)):
         yield f"the text shows '{re.sub('[1-9]', '1', ugly[0])}' or the like; print numbers with <<...>>"
+    texts = _texts(msgspec.to_builtins([composed.paper, composed.solution]))
+    if any(_LONE_DOLLAR.search(_CODE_OR_MATHS.sub("", text)) for text in texts if "$" in text):
+        yield r"a $ is left open, so maths prints as text; close it, or write \$ for a dollar"
+
+
+def _texts(node: Any) -> Iterator[str]:
+    if isinstance(node, str):
+        yield node
+    elif isinstance(node, dict | list | tuple):
+        for member in node.values() if isinstance(node, dict) else node:
+            yield from _texts(member)
 
 
 def _key_faults(composed: Composed, library: Library, reasons: Reasons) -> Iterator[str]:

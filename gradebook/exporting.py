@@ -63,7 +63,7 @@ def _write_upload(book: Gradebook, rows: dict[str, Row], to: str, out: Path, col
     top = {"points": book.rubric.total, "percentage": Fraction(100)}.get(value) or max(filter(None, ends), default=None)
     # A rehearsal goes to a column of its own, so that it can overwrite no real grade.
     wish = Wish("SAMPLE " * book.sample + (column or book.title), bool(column) or book.sample, letters=top is None)
-    upload = PLATFORMS[to](max(rows.values(), key=len), wish)
+    upload = PLATFORMS[to](fullest := max(rows.values(), key=len), wish)
     keyed = {
         r.student.id: r for r in book.final if any(rows[r.student.id].get(key, "").strip("#") for key in upload.keys)
     }
@@ -71,6 +71,8 @@ def _write_upload(book: Gradebook, rows: dict[str, Row], to: str, out: Path, col
         raise Refusal("No student on that roster has a final grade yet. Run `grade`, then `review` for what waits.")
     cells = {id: _cell(result, book, value) for id, result in keyed.items()}
     lines = [f"Wrote {out}: {len(cells)} students, with their {value} in the column '{upload.column}'.", upload.advice]
+    if column and not any(title.startswith(upload.column) for title in fullest):
+        lines.append("The roster has no such column. Check the name, unless it is meant to be a new one.")
     if top and upload.maximum is not None and top != upload.maximum:
         scales = (
             f"'{upload.column}' is out of {decimal_text(upload.maximum)} and the {value} out of {decimal_text(top)}"

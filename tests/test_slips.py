@@ -106,6 +106,15 @@ def test_an_output_gets_its_folder_and_overwrites_no_source(sat):
     assert "your questions are kept" in sat.generate(out=sat.folder / "questions", fails=True)
 
 
+def test_a_mistyped_column_is_pointed_out(course):
+    course.write("roster.csv", "Student,ID,SIS User ID,SIS Login ID,Section,Exam 1 (7)\nAnn Lee,41,001,al,A,\n")
+    course.generate()
+    course.hand_in("001", course.right("001"))
+    command = "export", course.out, "--to", "canvas", "--out", course.folder / "upload.csv", "--column"
+    assert "no such column" in course.run(*command, "Exam1")
+    assert "no such column" not in course.run(*command, "Exam 1")
+
+
 def test_swapped_arguments_are_named(sat, monkeypatch):
     monkeypatch.chdir(sat.folder)
     assert "From here: 'out'" in sat.run("grade", sat.write("submissions.zip", ""), "out", fails=True)
@@ -136,6 +145,8 @@ def test_a_slip_in_the_exam_file_gets_advice(course, old, new, advice):
     [
         ("Double $x$.", r"Find $\frac{x}{2}$.", r"line 17: \frac loses its backslash"),
         ("Double $x$.", r"Find $\nabla x$.", r"\nabla loses its backslash"),
+        ("Double $x$.", "Double $x.", "a $ is left open"),
+        ("Double $x$.", "Double $x and $y$.", "a $ is left open"),
         ("return cls(", "cls(", "must end with `return cls"),
         ("doubled = s.ask(", FIGURE.replace('"dot"', '"circle"'), "no marker 'circle'"),
         ("doubled = s.ask(", FIGURE.replace('"left"', '"top"'), "no side 'top'"),
