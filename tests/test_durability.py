@@ -35,7 +35,7 @@ def watched(*args, **options):
     return db
 
 sqlite3.connect = watched
-sys.addaudithook(lambda event, args: event == "os.rename" and not str(args[1]).endswith(".pyc") and step())
+sys.addaudithook(lambda event, args: event == "os.rename" and not str(args[1]).endswith((".pyc", ".cache")) and step())
 if trouble in ("full", "torn"):
     import resource
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
