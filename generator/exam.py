@@ -5,10 +5,10 @@ import inspect
 import json
 from collections import Counter
 from pathlib import Path
-from typing import Any, Literal, get_type_hints
+from typing import Annotated, Any, Literal, get_type_hints
 
 import msgspec
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from generator.library import Entry, Library, question_name
 from generator.question import givens_of, with_givens
@@ -36,7 +36,7 @@ class QuestionSettings(Use):
 
 
 class Exam(Struct, forbid_unknown_fields=True):
-    title: str
+    title: Annotated[str, Meta(min_length=1)]
     questions: list[QuestionSettings] = msgspec.field(name="question")
     id: str = ""
     date: Any = ""

@@ -51,8 +51,13 @@ def _named(results: list[Result]) -> str:
 
 def _roster_rows(book: Gradebook, roster: Path | None) -> dict[str, Row]:
     students = read_roster(roster).students if roster else [result.student for result in book.results]
-    rows = {id_key(student.id): student.row for student in students}
-    found = {result.student.id: rows.get(id_key(result.student.id), {}) for result in book.results}
+    listed = {id_key(student.id): student for student in students}
+    found: dict[str, Row] = {result.student.id: {} for result in book.results}
+    for id in found:
+        if student := listed.get(id_key(id)):
+            # A spreadsheet drops an id's leading zeros, and the platform would not know it without them.
+            whole = max(student.id, id, key=len)
+            found[id] = {title: whole if cell == student.id else cell for title, cell in student.row.items()}
     if not any(found.values()):
         raise Refusal(f"None of the ids in {roster or 'the roster'} is a student of this exam. Is it this course's?")
     return found

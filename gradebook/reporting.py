@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from generator.edits import unapplied_edits
 from generator.files import locked, private_folder, write_file
 from generator.parallel import Progress, in_batches, silent
 from generator.record import Record
@@ -31,10 +32,11 @@ def write_reports(folder: Path, progress: Progress = silent) -> list[str]:
         sitting = Sitting(columns_of(record.exam, record.draws(sat[0].paper), book) if sat else [], rows)
         findings = findings_in(sitting)
         write_file(report, report_page(record, book, sat, sitting, findings))
+        reminders = unapplied_edits(record)
     lines = [SAMPLE_NOTICE] * book.sample + [f"Feedback pages: {len(sat)}, in {pages}."]
     if unfinished := len(sat) - len(book.final):
         lines.append(f"Pages with no grade yet: {unfinished}. Settle these with `examsmith review`.")
-    return [*lines, f"The class report is {report}.", *_alerts(findings)]
+    return [*lines, f"The class report is {report}.", *_alerts(findings), *reminders]
 
 
 def _page_of(pages: Path, result: Result) -> Path:

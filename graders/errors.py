@@ -26,7 +26,7 @@ def in_plain_words(error: Exception) -> str:
     import sqlite3
     from concurrent.futures import BrokenExecutor
 
-    again = "The record is whole; run the command again once that is mended."
+    again = "Nothing is lost; run the command again once that is mended."
     if isinstance(error, OSError) and not isinstance(error, BrokenPipeError):
         place = error.filename2 or error.filename
         return f"{f'{place}: ' if place else ''}{error.strerror or error}. {again}"

@@ -1,4 +1,4 @@
-"""The list that students sign on the day."""
+"""The list that students sign on the day. It shows no paper code, as that would let one hand in for another."""
 
 import hashlib
 from collections.abc import Iterator, Sequence
@@ -16,7 +16,7 @@ from generator.print_order import Room
 
 _ROWS_ON_A_PAGE = {"A4": 24, "Letter": 22}
 _PAGES_THAT_TEX_CAN_HOLD = 100
-_HEADER = r"{\Bold\Row{}{Name}{Student id}{Paper code}{Signature}}"
+_HEADER = r"{\Bold\Row{}{Name}{Student id}{Signature}}"
 
 
 def write_sign_in(cover: Cover, rooms: Sequence[Room], path: Path) -> None:
@@ -49,6 +49,6 @@ def _source(cover: Cover, rooms: Sequence[Room], version: str) -> Iterator[str]:
                 yield rf"\End{begin}"
             if number % size == 0:
                 yield rf"\NewPage\Heading{{{heading}}}{{{len(copies)} paper{'s' * (len(copies) != 1)}}}{_HEADER}"
-            student = "" if copy.name is None else front.printed(copy.id)
-            yield rf"\Row{{{number + 1}}}{{{front.printed(copy.name)}}}{{{student}}}{{{copy.code}}}{{}}"
+            name, id = (rf"\Small {copy.id}", "") if copy.name is None else map(front.printed, (copy.name, copy.id))
+            yield rf"\Row{{{number + 1}}}{{{name}}}{{{id}}}{{}}"
         yield r"\End"

@@ -91,8 +91,9 @@ def test_the_print_file_follows_the_order_and_the_class(hall):
     assert printed_order(hall) == ["5", "2", "7", "3", "10", "spare-01"]
     nine, ten, spares = pages_of(hall.out / "sign-in.pdf")
     assert re.search(r"(?s)room 9.*Thị Đặng.*Ola Łoś.*Max Meyer.*Zoe Zander", nine)
-    assert re.search(rf"Åke Åberg +10 +{hall.key('10')['paper']}", ten)
-    assert hall.key("spare-01")["paper"] in spares
+    assert re.search("Åke Åberg +10", ten)
+    assert hall.key("10")["paper"] not in ten
+    assert "spare-01" in spares
 
 
 def test_large_print_and_a_damaged_print_file_are_made_again(hall):

@@ -159,3 +159,9 @@ def test_feedback_pages_are_packed_by_student(course, roster, ending):
     with zipfile.ZipFile(course.folder / "pages.zip") as archive:
         assert archive.namelist() == [f"Zoé Brüggenwald-Peña_{ending}.html"]
         assert "8.0" in archive.read(archive.namelist()[0]).decode()
+
+
+def test_ids_get_back_the_zeros_that_a_spreadsheet_dropped(course):
+    graded(course, "moodle_grades_en.csv")
+    saved = course.write("saved.csv", f"First name,Last name,ID number\nZoé,Peña,{int(ZOE)}\n")
+    assert export(course, "moodle", "--roster", saved)[1][2] == ZOE
