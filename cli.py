@@ -70,7 +70,7 @@ def main() -> None:
 @click.argument("folder", metavar="DIR", type=NEW_FOLDER)
 def init(folder: Path) -> None:
     """Start a course folder that runs as it stands."""
-    from generator.starter import start_course
+    from generator.authoring.starter import start_course
 
     show(start_course(folder))
 
@@ -81,7 +81,7 @@ def list_questions(as_json: bool) -> None:
     """List the questions of the bank and of this folder."""
     import json
 
-    from generator.authoring import describe_questions, question_lines
+    from generator.authoring.commands import describe_questions, question_lines
 
     questions = describe_questions(Path.cwd())
     show([json.dumps(questions, indent=1, default=str)] if as_json else question_lines(questions))
@@ -95,10 +95,10 @@ def list_questions(as_json: bool) -> None:
 @first_seed
 def preview(question: str, out: Path | None, variants: int, reasons: Any, seed: int) -> None:
     """Typeset a few variants of a question, with their keys."""
-    from generator import authoring
+    from generator.authoring import commands
 
     out = out or Path(f"{Path(question).stem}-preview.pdf")
-    source = authoring.preview(question, out, range(seed, seed + variants), reasons)
+    source = commands.preview(question, out, range(seed, seed + variants), reasons)
     show([f"Wrote {out}, from {source}."])
 
 
@@ -109,10 +109,10 @@ def preview(question: str, out: Path | None, variants: int, reasons: Any, seed: 
 @first_seed
 def check(targets: tuple[str, ...], draws: int, no_pdf: bool, seed: int) -> None:
     """Test questions over many draws: all of them, or those named."""
-    from generator import authoring
+    from generator.authoring import commands
 
     failed = 0
-    for checked in authoring.check(targets, range(seed, seed + draws), pdf=not no_pdf):
+    for checked in commands.check(targets, range(seed, seed + draws), pdf=not no_pdf):
         show(checked.lines())
         failed += bool(checked.faults)
     if failed:
@@ -255,7 +255,7 @@ def regrade(
 @exam_folder
 def report(folder: Path) -> None:
     """Write each student's feedback page, and the class report."""
-    from gradebook.reporting import write_reports
+    from gradebook.reports.reporting import write_reports
 
     with progress_bar() as progress:
         lines = write_reports(folder, progress)
@@ -276,7 +276,7 @@ def report(folder: Path) -> None:
 @click.option("--roster", type=FILE, help="The platform's own export, if the exam was made with another roster.")
 def export(folder: Path, to: str, out: Path, column: str, value: str, roster: Path | None) -> None:
     """Write final grades as a learning platform or the registrar takes them."""
-    from gradebook import exporting
+    from gradebook.exports import exporting
 
     show(exporting.export(folder, to, out, column=column, value=value, roster=roster))
 

@@ -25,8 +25,8 @@ from gradebook.analysis.fairness import compare_variants
 from gradebook.analysis.keys import suspect_keys
 from gradebook.analysis.responses import Response, responses_to
 from gradebook.analysis.sitting import Sitting, columns_of
-from gradebook.class_report import findings_in
 from gradebook.marking import mark_paper
+from gradebook.reports.class_report import findings_in
 from gradebook.results import PartResult, read_gradebook
 from gradebook.simulation import simulated_answers
 from graders import Grader, Mark

@@ -12,7 +12,7 @@ import click
 import numpy as np
 from sklearn.metrics import cohen_kappa_score
 
-from gradebook.suggestions import Answers
+from gradebook.review.suggestions import Answers
 
 FULL_MARKS = 2
 

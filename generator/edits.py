@@ -5,7 +5,7 @@ from pathlib import Path
 from generator.library import Library
 from generator.record import Record
 from graders.errors import Refusal
-from graders.rubric import read_rubric
+from graders.rubrics.rubric import read_rubric
 
 
 def edited_sources(record: Record, library: Library) -> list[str]:

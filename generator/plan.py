@@ -8,7 +8,7 @@ from generator.composing import Composed, check_pools, draw_paper
 from generator.exam import Exam, Slot, read_exam, slots_of
 from generator.library import Library
 from graders.errors import Refusal
-from graders.rubric import Rubric, read_rubric
+from graders.rubrics.rubric import Rubric, read_rubric
 
 
 @dataclass

@@ -18,7 +18,7 @@ from generator.library import Library
 from generator.roster import Student
 from graders.errors import Refusal
 from graders.rounding import decimal_text
-from graders.rubric import Rubric
+from graders.rubrics.rubric import Rubric
 
 T = TypeVar("T")
 

@@ -1,0 +1,1 @@
+"""A class's results: intake, marking, review, regrading, reports and exports."""

@@ -10,13 +10,13 @@ from generator.ids import id_key
 from generator.parallel import Progress, silent
 from generator.record import Record
 from gradebook.decisions import Decision, decide, scores_on_paper
-from gradebook.intake import receive
+from gradebook.intake.receiving import receive
+from gradebook.intake.submissions import Held, drop_samples, held_files
 from gradebook.result_files import write_results
 from gradebook.results import Gradebook, Ruling, read_gradebook
-from gradebook.submissions import Held, drop_samples, held_files
 from graders.errors import Refusal
 from graders.rounding import decimal_text
-from graders.rubric import Rubric, read_rubric
+from graders.rubrics.rubric import Rubric, read_rubric
 
 
 @dataclass
@@ -78,7 +78,7 @@ def _differences(earlier: Rubric, rubric: Rubric) -> list[str]:
 
 
 def _enter_points(record: Record, path: Path) -> list[str]:
-    from gradebook.points_table import read_points_table
+    from gradebook.intake.points_table import read_points_table
 
     entries = read_points_table(path, record.rubric)
     ids = {id_key(student.id): student.id for student in record.students()}

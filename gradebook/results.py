@@ -16,7 +16,7 @@ from gradebook.decisions import Decision, parts_marked_on_paper, standing
 from gradebook.marking import Work, automatic_marks
 from graders.base import Json
 from graders.mark import Mark, Status
-from graders.rubric import Adjustment, Grade, Rubric
+from graders.rubrics.rubric import Adjustment, Grade, Rubric
 
 #: What the lecturer has ruled for a whole part. The setting "rulings" maps parts to these.
 Ruling = Literal["void", "everyone"]

@@ -4,9 +4,9 @@ import statistics
 from collections import Counter
 from collections.abc import Iterator
 
+from gradebook.intake.submissions import Held
 from gradebook.result_files import SAMPLE_NOTICE
 from gradebook.results import Gradebook, Result, Standing
-from gradebook.submissions import Held
 from graders.rounding import decimal_text
 
 _LISTED = 40

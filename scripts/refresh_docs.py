@@ -10,7 +10,7 @@ from pathlib import Path
 import msgspec
 from PIL import Image, ImageOps
 
-from generator.authoring import describe_questions, preview
+from generator.authoring.commands import describe_questions, preview
 from generator.exam import Exam
 from generator.generate import generate
 from generator.library import Library

@@ -7,7 +7,7 @@ import pytest
 
 import graders
 from generator import Dice, Figure, Plot, Sheet
-from generator.authoring import check
+from generator.authoring.commands import check
 from generator.template import render
 from graders.curves import PROPERTIES
 

@@ -68,7 +68,7 @@ def test_the_random_exam_has_the_same_parts_and_points(plan):
         ({"3a": [0.5, 0.5, 0.5, 0.4], "3b": [0, 1, 1, 0]}, ["wrong", "partial"]),
         ({"3a": [1, 0, 0.5, 0.5], "3b": [1, 0, 1, 0]}, ["partial", "carried"]),
         ({"3a": [1, 1, 1, 1], "3b": [1, 1, 1, 1]}, ["partial", "partial"]),
-        ({"1b": [[1, 1], [1, 1]], "1c": list("AAAAAAAAA")}, ["wrong", "review"]),
+        ({"1b": [[1, 1], [9, 9]], "1c": list("AAAAAAAAA")}, ["wrong", "review"]),
         ({"1a": list("AAAABABBB"), "1b": [[1.5, 1.4], [2.625, 1.625]]}, ["partial", "carried"]),
         ({"1b": [[1, 1.5], [3, 1]], "1c": RESULTS["1a"]}, ["partial", "partial"]),
         ({"2a": [[0.3, 0.1, 0, 1, 0.2], [0.2, 0.1, 0, 1, 0.2], [0, 0, 0, 1, 0.2]], "2b": "BC"}, ["partial", "carried"]),

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from gradebook.results import Gradebook, Result
 from graders.rounding import decimal_text
-from graders.scale import Continuous, Grade
+from graders.rubrics.scale import Continuous, Grade
 
 #: The share of the points within which a fail counts as just under the pass mark.
 JUST_UNDER = Fraction(1, 20)

@@ -7,14 +7,14 @@ from flask import Blueprint, Response, get_template_attribute, request, url_for
 from msgspec import Meta, Struct
 
 from gradebook.decisions import undo
-from gradebook.intake import enter, settle
+from gradebook.intake.receiving import enter, settle
+from gradebook.intake.submissions import dismiss
 from gradebook.results import read_gradebook
 from gradebook.review.asked import how_it_reads
 from gradebook.review.context import open_record, review
 from gradebook.review.deciding import Choice, store
 from gradebook.review.finding import find_student
 from gradebook.review.versions import Overtaken, Versions, digest
-from gradebook.submissions import dismiss
 from graders.errors import Refusal
 
 T = TypeVar("T")

@@ -9,7 +9,7 @@ from fractions import Fraction
 from gradebook.decisions import fingerprint
 from gradebook.results import PartResult, Result
 from gradebook.review.desk import Task
-from gradebook.suggestions import Answers, Suggestion
+from gradebook.review.suggestions import Answers, Suggestion
 from graders.base import Json, is_blank
 from graders.mark import Status
 from graders.parts import question_of

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from generator.record import Record, to_json
 from gradebook.decisions import parts_marked_on_paper
+from gradebook.intake.submissions import held_files
 from gradebook.results import Gradebook, Result, read_gradebook
 from gradebook.review.versions import digest, keys_version, work_versions
-from gradebook.submissions import held_files
 
 
 class Task(NamedTuple):

@@ -10,6 +10,7 @@ from flask import Blueprint, Response, render_template, request, send_file
 from werkzeug.utils import secure_filename
 
 from generator.record import Record
+from gradebook.intake.submissions import held_file, held_files, held_text
 from gradebook.result_files import SAMPLE_NOTICE
 from gradebook.results import Standing, is_rehearsal, read_gradebook
 from gradebook.review.asked import asked_on
@@ -17,7 +18,6 @@ from gradebook.review.cards import Card, cards_of
 from gradebook.review.context import open_record, review
 from gradebook.review.finding import find_student
 from gradebook.review.versions import Versions, digest
-from gradebook.submissions import held_file, held_files, held_text
 from graders.errors import Refusal
 from graders.mark import Status
 

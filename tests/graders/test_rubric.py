@@ -7,7 +7,7 @@ import pytest
 import xlsxwriter
 
 from graders.errors import Refusal
-from graders.rubric import Adjustment, Rubric, read_rubric
+from graders.rubrics.rubric import Adjustment, Rubric, read_rubric
 
 GRID = """partial grade\t1\t2\t3\t4\t5\t6
 (a)\t2\t1\t1\t4\t1\t2

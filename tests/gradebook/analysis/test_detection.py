@@ -6,7 +6,7 @@ from benchmarks.detection import EXAMS, SimulatedClass
 from generator.generate import generate
 from generator.record import Record
 from generator.roster import sample_roster
-from gradebook.class_report import findings_in
+from gradebook.reports.class_report import findings_in
 
 
 @pytest.fixture(scope="module")

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from generator.document import Part, Section
 from generator.record import Record
-from gradebook.pages import results_page
+from gradebook.reports.pages import results_page
 from gradebook.results import Gradebook, Result
 from graders.mark import Status
 

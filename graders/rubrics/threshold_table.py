@@ -8,9 +8,9 @@ from pathlib import Path
 
 from graders.errors import Refusal, Unreadable
 from graders.rounding import decimal_text, fixed_text
-from graders.rubric_points import POINTS_UNIT, points_in
-from graders.rubric_settings import nearest_setting, read_setting
-from graders.scale import Threshold
+from graders.rubrics.points import POINTS_UNIT, points_in
+from graders.rubrics.scale import Threshold
+from graders.rubrics.settings import nearest_setting, read_setting
 from graders.tables import Row, cell_number, heading
 
 _GRADE_HEADINGS = {"grade", "grades", "letter", "lettergrade", "note", "noten", "cijfer"}

@@ -12,7 +12,7 @@ from generator.files import prepare_output, replacing, write_file
 from generator.ids import id_key
 from generator.record import FILE_NAME, Record
 from generator.roster import read_roster
-from gradebook.platforms import PLATFORMS, Row, Upload, Wish, participant_number
+from gradebook.exports.platforms import PLATFORMS, Row, Upload, Wish, participant_number
 from gradebook.result_files import SAMPLE_NOTICE, spreadsheet_text
 from gradebook.results import Gradebook, Result, Standing, read_gradebook
 from graders.errors import Refusal
@@ -31,7 +31,7 @@ def export(
         book, reminders = read_gradebook(record), unapplied_edits(record)
         rows = _roster_rows(book, roster)
         if to == "xlsx":
-            from gradebook.workbook import write_workbook
+            from gradebook.exports.workbook import write_workbook
 
             write_workbook(book, out)
             lines = [f"Wrote {out}, with {len(book.final)} final grades."]
@@ -114,7 +114,7 @@ def _csv(upload: Upload, grades: list[tuple[Row, str]], top: Fraction | None) ->
 
 
 def _pack_feedback(record: Record, book: Gradebook, rows: dict[str, Row], out: Path) -> list[str]:
-    from gradebook.feedback import feedback_page
+    from gradebook.reports.feedback import feedback_page
 
     with replacing(out) as path, zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
         for result in book.final:

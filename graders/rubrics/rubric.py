@@ -13,7 +13,7 @@ import msgspec
 from graders.errors import Refusal
 from graders.parts import exam_order
 from graders.rounding import decimal_text
-from graders.scale import Continuous, Formula, Grade, Scale
+from graders.rubrics.scale import Continuous, Formula, Grade, Scale
 
 __all__ = ["Adjustment", "Grade", "Rubric", "read_rubric"]
 
@@ -118,6 +118,6 @@ class Rubric:
 
 def read_rubric(path: Path | str, parts: Sequence[str] = ()) -> Rubric:
     """Read a rubric file. The exam's parts, if given, place the points of a grid whose empty cells were lost."""
-    from graders.rubric_file import read_rubric_file
+    from graders.rubrics.reading import read_rubric_file
 
     return read_rubric_file(Path(path), parts)

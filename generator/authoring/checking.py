@@ -9,9 +9,9 @@ from typing import Any
 
 import msgspec
 
+from generator.authoring.giveaways import Giveaways
 from generator.composing import Composed, Draw, compose
 from generator.exam import Candidate
-from generator.giveaways import Giveaways
 from generator.library import Entry, Library
 from generator.markup import MATHS
 from generator.question import with_givens

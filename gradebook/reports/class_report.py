@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from generator.document import Part, Solution
 from generator.record import Record
-from gradebook import report_plots
 from gradebook.analysis.copying import Pair, similar_pairs
 from gradebook.analysis.fairness import Comparison, compare_variants
 from gradebook.analysis.grades import JUST_UNDER, just_under, spread
@@ -15,9 +14,10 @@ from gradebook.analysis.keys import SuspectKey, suspect_keys
 from gradebook.analysis.parts import part_figures, reliability
 from gradebook.analysis.responses import answer_as_read
 from gradebook.analysis.sitting import FEWEST_STUDENTS, Sitting
-from gradebook.pages import results_page
+from gradebook.intake.submissions import held_files
+from gradebook.reports import report_plots
+from gradebook.reports.pages import results_page
 from gradebook.results import Gradebook, Result
-from gradebook.submissions import held_files
 from graders.base import Json
 
 

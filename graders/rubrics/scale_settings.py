@@ -6,13 +6,13 @@ from itertools import pairwise
 from msgspec.structs import replace
 
 from graders.errors import Refusal, Unreadable, did_you_mean
-from graders.grade_formula import standard_form
 from graders.rounding import ROUNDINGS, decimal_text
-from graders.rubric_points import points_in
-from graders.rubric_settings import Setting
-from graders.scale import STEP_PLACES, Continuous, Formula, Lines, Threshold, Thresholds
+from graders.rubrics.grade_formula import standard_form
+from graders.rubrics.points import points_in
+from graders.rubrics.scale import STEP_PLACES, Continuous, Formula, Lines, Threshold, Thresholds
+from graders.rubrics.settings import Setting
+from graders.rubrics.threshold_table import amount_in
 from graders.tables import cell_number
-from graders.threshold_table import amount_in
 
 ANCHORS = ("grade at zero", "grade at cut-off", "grade at full marks")
 _TRIALS = 24

@@ -9,9 +9,9 @@ import pytest
 from generator.assigning import assign
 from generator.record import Record
 from gradebook.decisions import Decision, decide
-from gradebook.intake import enter, receive, settle
+from gradebook.intake.receiving import enter, receive, settle
+from gradebook.intake.submissions import dismiss, held_files, held_text
 from gradebook.results import read_gradebook
-from gradebook.submissions import dismiss, held_files, held_text
 from graders.errors import Refusal
 
 ROSTER = """Student,ID,SIS User ID,SIS Login ID,Section,Identifier

@@ -4,7 +4,7 @@ import shlex
 from click.testing import CliRunner
 
 import cli
-from generator.starter import STARTER, start_course
+from generator.authoring.starter import STARTER, start_course
 
 
 def test_the_printed_commands_run_and_grade_the_class(tmp_path, monkeypatch):

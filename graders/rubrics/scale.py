@@ -4,8 +4,8 @@ from fractions import Fraction
 
 import msgspec
 
-from graders.grade_formula import evaluate
 from graders.rounding import ROUNDINGS, decimal_text, fixed_text
+from graders.rubrics.grade_formula import evaluate
 from graders.tables import cell_number
 
 STEP_PLACES = 4

@@ -5,8 +5,8 @@ from random import Random
 
 import pytest
 
-from gradebook import collecting
-from gradebook.collecting import collect
+from gradebook.intake import collecting
+from gradebook.intake.collecting import collect
 from graders.answer_file import MAX_BYTES
 from graders.errors import Refusal
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from python_calamine import CalamineWorkbook
 
-ROSTERS = Path(__file__).parents[1] / "generator" / "rosters"
+ROSTERS = Path(__file__).parents[2] / "generator" / "rosters"
 ZOE, WAITING = "0012345", "0023456"
 
 

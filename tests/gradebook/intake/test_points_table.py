@@ -2,9 +2,9 @@ from fractions import Fraction as F
 
 import pytest
 
-from gradebook.points_table import read_points_table
+from gradebook.intake.points_table import read_points_table
 from graders.errors import Refusal
-from graders.rubric import Rubric
+from graders.rubrics.rubric import Rubric
 
 RUBRIC = Rubric.percentage({"1a": F(2), "1b": F(4), "2a": F(3)})
 

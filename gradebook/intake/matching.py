@@ -4,9 +4,9 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from generator.composing import is_paper_code
-from gradebook.collecting import Found
-from gradebook.senders import Directory, is_receipt
-from gradebook.submissions import Hold, Submission
+from gradebook.intake.collecting import Found
+from gradebook.intake.senders import Directory, is_receipt
+from gradebook.intake.submissions import Hold, Submission
 from graders.answer_file import AnswerFile, read_answer_file
 
 _NO_ANSWER_FILE = "It is not an answer file, and none came with it. Ask for one, or enter the answers."

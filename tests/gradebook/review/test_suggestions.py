@@ -1,6 +1,6 @@
 from fractions import Fraction
 
-from gradebook.suggestions import FEWEST_MARKED, Answers
+from gradebook.review.suggestions import FEWEST_MARKED, Answers
 
 GOOD = [f"The test set estimates the error on unseen data, reason {n}" for n in range(5)]
 POOR = [f"It makes training faster {n}" for n in range(5)]

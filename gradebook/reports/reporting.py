@@ -11,8 +11,8 @@ from generator.parallel import Progress, in_batches, silent
 from generator.record import Record
 from gradebook.analysis.responses import Response, responses_to
 from gradebook.analysis.sitting import Sitting, columns_of
-from gradebook.class_report import Findings, findings_in, report_page
-from gradebook.feedback import feedback_page
+from gradebook.reports.class_report import Findings, findings_in, report_page
+from gradebook.reports.feedback import feedback_page
 from gradebook.result_files import SAMPLE_NOTICE, write_results
 from gradebook.results import Gradebook, Result, read_gradebook
 

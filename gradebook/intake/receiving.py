@@ -9,12 +9,21 @@ from pathlib import Path
 
 from generator.composing import is_paper_code
 from generator.record import Record
-from gradebook import placing
-from gradebook.collecting import Found, collect
-from gradebook.matching import Arrival, examine, wrong_code
-from gradebook.placing import Account
-from gradebook.senders import Directory
-from gradebook.submissions import Hold, Submission, drop_samples, has_real_work, held_file, held_text, store, stored
+from gradebook.intake import placing
+from gradebook.intake.collecting import Found, collect
+from gradebook.intake.matching import Arrival, examine, wrong_code
+from gradebook.intake.placing import Account
+from gradebook.intake.senders import Directory
+from gradebook.intake.submissions import (
+    Hold,
+    Submission,
+    drop_samples,
+    has_real_work,
+    held_file,
+    held_text,
+    store,
+    stored,
+)
 from graders.answer_file import AnswerFile, read_answer_file
 from graders.base import Json
 from graders.errors import Refusal

@@ -8,7 +8,7 @@ from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
-from generator.checking import Checked, check_question, compose_alone
+from generator.authoring.checking import Checked, check_question, compose_alone
 from generator.composing import Composed
 from generator.document import Booklet, Copy
 from generator.exam import Candidate, Exam

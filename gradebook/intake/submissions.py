@@ -7,7 +7,7 @@ from typing import Literal
 import msgspec
 
 from generator.record import Record, to_json
-from gradebook.senders import hand_in_of
+from gradebook.intake.senders import hand_in_of
 from graders.answer_file import filled_in, text_of
 from graders.base import Json
 from graders.errors import Refusal, Unreadable

@@ -11,7 +11,7 @@ from generator.roster_columns import check_width, has_id_heading, id_columns, is
 from graders.errors import Refusal
 from graders.parts import part_name, question_of
 from graders.rounding import decimal_text
-from graders.rubric import Rubric
+from graders.rubrics.rubric import Rubric
 from graders.tables import Row, cell_number, heading, read_sheets
 
 # "1a (2)", "1a [max 2 points]", "1a /2"

@@ -10,15 +10,15 @@ from pathlib import Path
 
 from graders.errors import Refusal, Unreadable, did_you_mean
 from graders.parts import part_name, question_of
-from graders.rubric import Adjustment, Rubric
-from graders.rubric_points import PointsReader, points_in
-from graders.rubric_settings import SETTINGS, Setting, nearest_setting, read_setting
-from graders.scale import Scale
-from graders.scale_settings import ANCHORS, continuous_scale, thresholds_scale
+from graders.rubrics.points import PointsReader, points_in
+from graders.rubrics.rubric import Adjustment, Rubric
+from graders.rubrics.scale import Scale
+from graders.rubrics.scale_settings import ANCHORS, continuous_scale, thresholds_scale
+from graders.rubrics.settings import SETTINGS, Setting, nearest_setting, read_setting
+from graders.rubrics.threshold_table import ThresholdReader
 from graders.tables import Row, cell_number, heading, read_table
-from graders.threshold_table import ThresholdReader
 
-SCALES = Path(__file__).parent / "scales"
+SCALES = Path(__file__).parents[1] / "scales"
 MAX_LINE_LENGTH = 2000
 _SCALE_NAMES = {
     "dutch": "nl nederlands niederlandisch",

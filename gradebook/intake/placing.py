@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from generator.record import Record
-from gradebook.matching import Arrival
-from gradebook.senders import Directory, is_receipt
-from gradebook.submissions import Hold, Submission, store, stored
+from gradebook.intake.matching import Arrival
+from gradebook.intake.senders import Directory, is_receipt
+from gradebook.intake.submissions import Hold, Submission, store, stored
 from graders.answer_file import read_answer_file
 
 NEW, SEEN, SAME, HELD, RECEIPTS = "taken in", "seen before", "same answers as another", "held", "receipts"

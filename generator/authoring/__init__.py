@@ -1,0 +1,1 @@
+"""An author's tools: `init`, `list`, `preview` and `check`."""

@@ -1,0 +1,1 @@
+"""Final grades in the forms that platforms and registrars take."""

@@ -1,0 +1,1 @@
+"""Takes students' work into the record."""

@@ -1,0 +1,1 @@
+"""Rubrics and grade scales, and reading them from a file."""
