@@ -1,5 +1,6 @@
 """The `examsmith` command. It parses, calls and prints; each command imports only what it needs."""
 
+import gc
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
@@ -62,6 +63,8 @@ def main() -> None:
     """Personal exam papers, worked keys and grades for machine-learning courses."""
     # Exam arrays are tiny, and the cores go to our own processes.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # A class is millions of small objects with hardly a cycle among them.
+    gc.set_threshold(50_000, 20, 100)
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(errors="replace")
 

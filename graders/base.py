@@ -3,6 +3,7 @@
 import dataclasses
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
+from functools import cache
 from importlib import import_module
 from random import Random
 from typing import Any, ClassVar, Self
@@ -21,7 +22,7 @@ def is_blank(answer: Json) -> bool:
         return not answer.strip()
     if isinstance(answer, dict):
         return all(map(is_blank, answer.values()))
-    if isinstance(answer, list | tuple):
+    if isinstance(answer, (list, tuple)):
         return all(map(is_blank, answer))
     return answer is None
 
@@ -125,5 +126,10 @@ class Grader(ABC):
     @staticmethod
     def from_json(data: Mapping[str, Json]) -> "Grader":
         settings = dict(data)
-        grader: Grader = getattr(import_module("graders"), settings.pop("kind"))(**settings)
+        grader: Grader = _class_named(settings.pop("kind"))(**settings)
         return grader
+
+
+@cache
+def _class_named(kind: str) -> Any:
+    return getattr(import_module("graders"), kind)

@@ -1,5 +1,7 @@
 """A vector of which only the direction counts, such as an eigenvector."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from random import Random
@@ -32,15 +34,16 @@ class Direction(Vector):
         return Fraction(len(self.key), 100**self.places)
 
     def _is_along(self, numbers: list[Fraction]) -> bool:
-        lengths = _dot(numbers, numbers) * _dot(self._entries, self._entries)
-        return lengths - _dot(numbers, self._entries) ** 2 < self._slack * lengths
+        answer, key = _whole_multiple(numbers), _whole_multiple(self._entries)
+        lengths = _dot(answer, answer) * _dot(key, key)
+        return bool(lengths - _dot(answer, key) ** 2 < self._slack * lengths)
 
     def _numbers(self, reading: Reading) -> list[Fraction]:
         """The entries, or none if one is blank. "5,625" reads two ways, and the same way in every entry."""
         if None in reading:
             return []
         first, second = ([entry[way] for entry in reading if entry] for way in (0, -1))
-        return second if self._is_along(second) and not self._is_along(first) else first
+        return second if first != second and self._is_along(second) and not self._is_along(first) else first
 
     def _meant(self, reading: Reading) -> list[Fraction | None]:
         return [*self._numbers(reading)] or super()._meant(reading)
@@ -90,5 +93,10 @@ class Direction(Vector):
         return f"{super().show()}, or any non-zero multiple"
 
 
-def _dot(left: list[Fraction], right: list[Fraction]) -> Fraction:
-    return sum((a * b for a, b in zip(left, right, strict=True)), Fraction(0))
+def _whole_multiple(numbers: list[Fraction]) -> list[int]:
+    scale = math.lcm(*(number.denominator for number in numbers))
+    return [number.numerator * (scale // number.denominator) for number in numbers]
+
+
+def _dot(left: Sequence[Fraction | int], right: Sequence[Fraction | int]) -> Fraction | int:
+    return sum(a * b for a, b in zip(left, right, strict=True))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from itertools import count
 from typing import TypeVar
 
@@ -38,6 +39,7 @@ def unwrapped(answer: Json) -> Json:
     return answer[0] if isinstance(answer, list) and len(answer) == 1 else answer
 
 
+@lru_cache(maxsize=1024)
 def plain(label: str) -> str:
     """A label without its markup, case and punctuation, for comparing with what a student typed."""
     return "".join(filter(str.isalnum, re.sub(r"\\(?:math|text|operator)[a-z]*", "", label))).casefold()
@@ -46,7 +48,7 @@ def plain(label: str) -> str:
 def _splits(answer: Json, labels: list[str]) -> Iterator[list[Json]]:
     if isinstance(answer, dict):
         yield _by_label(list(answer.items()), labels)
-    elif isinstance(answer, list | tuple):
+    elif isinstance(answer, (list, tuple)):
         yield list(answer)
         if len(answer) == 1 and not isinstance(answer[0], dict):
             yield from _splits(answer[0], labels)

@@ -99,11 +99,11 @@ class HMM(Grader):
 
 
 def _stored(value: Any) -> Json:
-    if isinstance(value, np.ndarray | np.generic):
+    if isinstance(value, (np.ndarray, np.generic)):
         value = value.tolist()
-    if isinstance(value, list | tuple):
+    if isinstance(value, (list, tuple)):
         return [_stored(entry) for entry in value]
-    return str(value) if isinstance(value, Fraction) else round(value, 12) if isinstance(value, float) else value
+    return round(value, 12) if isinstance(value, float) else str(value) if type(value) is Fraction else value
 
 
 @lru_cache(maxsize=1024)

@@ -15,6 +15,9 @@ class Status(StrEnum):
     REVIEW = "review"
 
 
+_FULL = frozenset((Status.CORRECT, Status.CARRIED))
+
+
 @dataclass(frozen=True, slots=True)
 class Mark:
     """`score` is the share of the part earned. `feedback` and `read` (how the answer was read) are plain text."""
@@ -29,8 +32,8 @@ class Mark:
     def of(cls, score: Fraction | int, feedback: str = "", read: str = "", mistake: str = "") -> Self:
         """The mark for a share of the part, from 0 to 1."""
         status = Status.CORRECT if score == 1 else Status.PARTIAL if score else Status.WRONG
-        return cls(status, Fraction(score), feedback, read, mistake)
+        return cls(status, score if type(score) is Fraction else Fraction(score), feedback, read, mistake)
 
     @property
     def full(self) -> bool:
-        return self.status in (Status.CORRECT, Status.CARRIED)
+        return self.status in _FULL

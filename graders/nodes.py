@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from graders.entries import MAX_LENGTH
 from graders.errors import Unreadable
@@ -12,6 +13,7 @@ _FONT = re.compile(r"\\(?:math|text|operator)[a-z]*(?:\s*\{(\w+)\}|\s)")
 _SPACING = re.compile(r"\$|\\(?:left|right|[bB]igg?[lrm]?|q?quad)(?![a-z])|\\[,;:! ()\[\]]|\\(?=[{}])|[~&\u200b]")
 
 
+@lru_cache(maxsize=1024)
 def undressed(text: str) -> str:
     """Without LaTeX's fonts and spacing."""
     if len(text) > MAX_LENGTH:

@@ -26,15 +26,15 @@ _MOST_PLACES = 6
 
 
 def _stored(key: Any) -> Json:
-    if isinstance(key, np.ndarray | np.generic):
+    if isinstance(key, (np.ndarray, np.generic)):
         key = key.tolist()
-    if isinstance(key, list | tuple):
+    if isinstance(key, (int, float)) and math.isfinite(key):
+        return key + 0
+    if isinstance(key, (list, tuple)):
         return [_stored(entry) for entry in key]
-    if isinstance(key, str | Fraction):
+    if isinstance(key, (str, Fraction)):
         return str(key)
-    if not isinstance(key, int | float) or not math.isfinite(key):
-        raise ValueError(f"A key must be a finite number, not {key!r}.")
-    return key + 0
+    raise ValueError(f"A key must be a finite number, not {key!r}.")
 
 
 @lru_cache(maxsize=1 << 14)
@@ -98,14 +98,19 @@ class _Numeric(Grader):
         return [float(_exact(entry) if isinstance(entry, str) else entry) for entry in flattened(self.key)]
 
     def _matches(self, number: Fraction, key: Fraction) -> bool:
-        if number == key:
-            return True
         if not self._by_places:
             atol, rtol = self._tolerances
             return abs(number - key) <= max(atol, rtol * abs(key))
+        # The distance is gap / scale. Whole numbers are as exact as fractions, and ten times as fast.
+        (a, b), (c, d) = number.as_integer_ratio(), key.as_integer_ratio()
+        gap, scale = abs(a * d - c * b), b * d
         if self.places == 0:
-            return key.denominator > 1 and abs(number - key) * 2 <= 1
-        return bool(abs(number - key) * 10**self.places < 1)
+            return not gap or (d > 1 and gap * 2 <= scale)
+        return bool(gap * 10**self.places < scale)
+
+    def _wrong_entries(self, numbers: list[Fraction | None]) -> list[int]:
+        pairs = enumerate(zip(numbers, self._entries, strict=True))
+        return [i for i, (number, key) in pairs if number is None or not self._matches(number, key)]
 
     def _meant(self, reading: Reading) -> list[Fraction | None]:
         """Of "5,625" as 5.625 and as 5625, the one nearer to the key."""
@@ -118,8 +123,7 @@ class _Numeric(Grader):
 
     def judge(self, reading: Reading) -> Mark:
         numbers = self._meant(reading)
-        pairs = list(zip(numbers, self._entries, strict=True))
-        wrong = [i for i, (number, key) in enumerate(pairs) if number is None or not self._matches(number, key)]
+        pairs, wrong = list(zip(numbers, self._entries, strict=True)), self._wrong_entries(numbers)
         feedback = ""
         if wrong and all(number is not None and self._matches(-number, key) for number, key in pairs):
             feedback = "The sign is wrong."
@@ -137,7 +141,7 @@ class _Numeric(Grader):
 
     def carry(self, reading: Reading, givens: Givens, *, unrounded: bool) -> Any:
         numbers = self._meant(reading)
-        if not self.judge(reading).full and self._is_stock(numbers, givens):
+        if self._wrong_entries(numbers) and self._is_stock(numbers, givens):
             return self.value()
         return self._for_solver(
             [
@@ -208,7 +212,7 @@ class _Numeric(Grader):
 
 def _float(number: Fraction) -> float:
     try:
-        return float(number)
+        return number.numerator / number.denominator
     except OverflowError:
         return math.inf if number > 0 else -math.inf
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from fractions import Fraction
+from functools import lru_cache
 
 HALF = Fraction(1, 2)
 ROUNDINGS: dict[str, Callable[[Fraction], int]] = {
@@ -22,6 +23,7 @@ def fixed_text(value: Fraction, places: int) -> str:
     return f"{sign}{whole}.{decimals:0{places}}" if places else f"{sign}{whole}"
 
 
+@lru_cache(maxsize=4096)
 def decimal_text(value: Fraction, places: int = 2) -> str:
     """The value with at most so many decimals: 2, 2.5, 0.67."""
     text = fixed_text(value, places)

@@ -5,6 +5,7 @@ open is worked out again in high precision, and what that leaves open goes to a 
 """
 
 from collections.abc import Iterator
+from functools import cached_property
 from math import ceil
 from typing import NamedTuple
 
@@ -55,7 +56,10 @@ class Budget:
 class Key:
     def __init__(self, tree: Tree, scope: Scope) -> None:
         self.tree, self.scope = tree, scope
-        self.fixed: Evaluation = scope.fixed.evaluate(tree)
+
+    @cached_property
+    def fixed(self) -> Evaluation:
+        return self.scope.fixed.evaluate(self.tree)
 
     def survey(self, answer: Tree, sample: Sample | None = None) -> Survey:
         key = sample.evaluate(self.tree) if sample else self.fixed

@@ -31,12 +31,20 @@ def anywhere(mask: Array) -> Array:
 
 
 class Evaluation:
-    """One formula's `result`. Call it with NumPy's floating-point warnings off."""
+    """One formula's `result`. Call it with NumPy's floating-point warnings off.
+
+    `calls` keeps calls such as g(z), which nearly every answer has, for other formulas at the same points.
+    """
 
     def __init__(
-        self, tree: Tree, values: Mapping[str, Ball], functions: Mapping[str, Definition], arithmetic: Arithmetic
+        self,
+        tree: Tree,
+        values: Mapping[str, Ball],
+        functions: Mapping[str, Definition],
+        arithmetic: Arithmetic,
+        calls: dict[Tree, "Evaluation"] | None = None,
     ) -> None:
-        self.arithmetic = arithmetic
+        self.arithmetic, self.calls = arithmetic, calls
         self.functions = functions
         self.values = self.outer_values = values
         #: The points where the formula certainly has no real value.
@@ -141,7 +149,18 @@ class Evaluation:
         return self.arithmetic.multiply(self.arithmetic.number(number), ball)
 
     def _given(self, tree: Tree) -> Ball:
-        return self._invoke(self.functions[tree.name], list(map(self._value, tree.parts)))
+        if self.calls is None or self.values is not self.outer_values or any(p.kind != "variable" for p in tree.parts):
+            return self._invoke(self.functions[tree.name], list(map(self._value, tree.parts)))
+        if tree not in self.calls:
+            self.calls[tree] = Evaluation(tree, self.values, self.functions, self.arithmetic)
+        call = self.calls[tree]
+        if call.undefined is not _NOWHERE:
+            self._exclude(call.undefined)
+        self.switches += call.switches
+        self.smooth &= call.smooth
+        self.numbers |= call.numbers
+        self.steps += call.steps[:-1]
+        return call.result
 
     def _invoke(self, definition: Definition, arguments: list[Ball]) -> Ball:
         caller = self.values

@@ -114,6 +114,7 @@ class Sample:
         self.values = {name: Ball(placed[row], sizes[row], EXACT) for name, row in scope.rows.items()}
         self.outside = np.zeros(points.shape[1], dtype=bool)
         self.definitions: list[Evaluation] = []
+        self._calls: dict[Tree, Evaluation] = {}
         for name, tree in scope.equal.items():
             self.values[name] = self._define(tree)
         if scope.where:
@@ -128,4 +129,4 @@ class Sample:
 
     @np.errstate(all="ignore")
     def evaluate(self, tree: Tree) -> Evaluation:
-        return Evaluation(tree, self.values, self.scope.functions, self.arithmetic)
+        return Evaluation(tree, self.values, self.scope.functions, self.arithmetic, self._calls)

@@ -63,6 +63,7 @@ def read_model(answer: Json, observations: int) -> Written:
     return Written(pi, transitions, _upright(phi, observations))
 
 
+@lru_cache(maxsize=4096)
 def sums_to_one(row: Row) -> bool:
     return abs(sum(entry.value for entry in row) - 1) <= sum(entry.slack for entry in row)
 
@@ -90,7 +91,7 @@ def _rows(answer: Json) -> Rows:
 
 
 def _row(answer: Json) -> Row:
-    if isinstance(answer, list) and len(answer) == 1 and isinstance(answer[0], list | str):
+    if isinstance(answer, list) and len(answer) == 1 and isinstance(answer[0], (list, str)):
         answer = answer[0]
     return _listed(answer, _entry)
 
@@ -120,11 +121,13 @@ def _typed(text: str, read: Callable[[Json], T]) -> tuple[T, ...]:
 
 
 def _entry(answer: Json) -> Entry:
+    if isinstance(answer, (float, int)):
+        return _number(answer)
     if is_blank(answer):
         raise Unreadable("A box of the model is empty. It may stand for 0, or have been forgotten.")
     if isinstance(answer, list) and len(answer) == 1:
         answer = answer[0]
-    if not isinstance(answer, str | int | float):
+    if not isinstance(answer, (str, int, float)):
         raise Unreadable("An entry of the model is not a number.")
     return _number(answer)
 
