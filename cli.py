@@ -52,9 +52,20 @@ def progress_bar() -> Iterator[Callable[[str, int, int], None]]:
     from rich.console import Console
     from rich.progress import Progress
 
-    with Progress(console=Console(stderr=True), auto_refresh=False, transient=True) as bar:
-        task = bar.add_task("Starting", total=None)
-        yield lambda stage, done, total: bar.update(task, description=stage, completed=done, total=total, refresh=True)
+    bar = Progress(console=Console(stderr=True), auto_refresh=False, transient=True)
+    task = bar.add_task("", total=None)
+
+    def update(stage: str, done: int, total: int) -> None:
+        if not done:
+            bar.reset(task, description=stage, total=total)
+        bar.update(task, completed=done, refresh=True)
+        # Between stages the terminal is free for a question.
+        bar.start() if done < total else bar.stop()
+
+    try:
+        yield update
+    finally:
+        bar.stop()
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]}, epilog=example("init my-course"))
@@ -251,7 +262,11 @@ def regrade(
         except click.Abort:
             return False
 
-    show(regrading.regrade(folder, confirm, void=void, everyone=everyone, restore=restore, course=course))
+    with progress_bar() as progress:
+        lines = regrading.regrade(
+            folder, confirm, void=void, everyone=everyone, restore=restore, course=course, progress=progress
+        )
+    show(lines)
 
 
 @main.command(epilog=example("report final"))

@@ -170,17 +170,20 @@ class Record:
         return self.db.execute(f"{query} {chosen} ORDER BY students.rowid", [to_json(list(ids))])
 
     def draws(self, paper: str) -> list[Draw]:
-        return self._content("draws", paper, list[Draw])
+        return msgspec.json.decode(self.draws_json(paper), type=list[Draw])
+
+    def draws_json(self, paper: str) -> str:
+        return self._content("draws", paper)
 
     def paper(self, paper: str) -> Paper:
-        return self._content("text", paper, Paper)
+        return msgspec.json.decode(self._content("text", paper), type=Paper)
 
     def solution(self, paper: str) -> Solution:
-        return self._content("solution", paper, Solution)
+        return msgspec.json.decode(self._content("solution", paper), type=Solution)
 
-    def _content(self, column: str, paper: str, kind: type[T]) -> T:
+    def _content(self, column: str, paper: str) -> str:
         (text,) = self.db.execute(f"SELECT {column} FROM contents WHERE paper = ?", [paper]).fetchone()
-        return msgspec.json.decode(text, type=kind)
+        return str(text)
 
 
 def cover_of(exam: Exam, rubric: Rubric) -> Cover:

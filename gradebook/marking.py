@@ -4,7 +4,6 @@ import hashlib
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import cache, partial
-from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
@@ -50,31 +49,24 @@ def automatic_marks(record: Record, works: Sequence[Work], progress: Progress = 
     query = "SELECT student, basis, marks FROM marks WHERE student IN (SELECT value FROM json_each(?))"
     kept = {row[0]: row[1:] for row in record.db.execute(query, [to_json([work.student for work in works])])}
     fresh = [work for work in works if work.student not in kept or kept[work.student][0] != work.basis]
-    # Other processes see only what is committed.
-    if record.db.in_transaction or len(fresh) < 200:
-        rows = _mark(record, fresh)
-    else:
-        batches = in_batches(partial(_mark_apart, record.folder), fresh, "Marking", progress, least=200, most=250)
-        rows = [row for batch in batches for row in batch]
-    if rows:
+    if fresh:
+        # Workers are handed the keys, as they could not read those that a regrade is only trying out.
+        jobs = [(work, record.draws_json(work.paper)) for work in fresh]
+        mark = partial(_mark, record.library, record.exam.reasons)
+        rows = [row for batch in in_batches(mark, jobs, "Marking", progress, least=50, most=125) for row in batch]
         with record.transaction():
             record.db.executemany("INSERT OR REPLACE INTO marks VALUES (?, ?, ?)", rows)
-    kept.update({row[0]: row[1:] for row in rows})
+        kept.update({row[0]: row[1:] for row in rows})
     return {student: _decoded(marks) for student, (_, marks) in kept.items()}
 
 
-def _mark(record: Record, works: Sequence[Work]) -> list[tuple[str, str, str]]:
+def _mark(library: Library, reasons: Reasons, jobs: Sequence[tuple[Work, str]]) -> list[tuple[str, str, str]]:
     rows = []
-    for work in works:
-        marks = mark_paper(record.draws(work.paper), work.answers, record.library, record.exam.reasons)
+    for work, draws in jobs:
+        marks = mark_paper(msgspec.json.decode(draws, type=list[Draw]), work.answers, library, reasons)
         stored = {part: (m.status, str(m.score), m.feedback, m.read, m.mistake) for part, m in marks.items()}
         rows.append((work.student, work.basis, to_json(stored)))
     return rows
-
-
-def _mark_apart(folder: Path, works: Sequence[Work]) -> list[tuple[str, str, str]]:
-    with Record(folder) as record:
-        return _mark(record, works)
 
 
 def _decoded(stored: str) -> Marks:

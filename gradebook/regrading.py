@@ -4,11 +4,13 @@ import json
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from generator.composing import compose
 from generator.files import locked
 from generator.library import Library
+from generator.parallel import Progress, in_batches, silent
 from generator.publish import publish, withdraw
 from generator.record import Record, to_json
 from gradebook.comparison import changes_between, described
@@ -29,6 +31,12 @@ class _Solved:
     reworded: Counter[str] = field(default_factory=Counter)
     other_options: Counter[str] = field(default_factory=Counter)
 
+    def add(self, other: "_Solved") -> None:
+        self.papers |= other.papers
+        self.new_keys += other.new_keys
+        self.reworded += other.reworded
+        self.other_options += other.other_options
+
 
 def regrade(
     folder: Path,
@@ -38,19 +46,22 @@ def regrade(
     everyone: Sequence[str] = (),
     restore: Sequence[str] = (),
     course: Path | None = None,
+    progress: Progress = silent,
 ) -> list[str]:
     """`confirm` is shown what would change. The lines returned say what was done."""
     with Record(folder) as record, locked(folder):
-        before = read_gradebook(record)
+        before = read_gradebook(record, progress=progress)
         rulings = _rulings(record, before.rulings, void, everyone, restore)
         course, notes = _todays_course(record, course)
         if course:
             record.library = Library(course)
-        solved = _solve_again(record)
+        solved, solve = _Solved(), partial(_solve_batch, folder, record.library)
+        for batch in in_batches(solve, list(record.copies()), "Solving", progress, least=20, most=100):
+            solved.add(batch)
 
         with record.trial():
             _apply(record, solved, rulings, course)
-            after = read_gradebook(record)
+            after = read_gradebook(record, progress=progress)
             marks = record.db.execute("SELECT * FROM marks").fetchall()
         changes = changes_between(before, after)
         notes += _key_notes(solved, rulings, before.rulings)
@@ -77,7 +88,7 @@ def regrade(
         done = ["Applied. The record keeps the earlier keys and marks."]
         done += ["Run `report` again: the earlier pages were removed."] * removed
         try:
-            return done + publish(record, pdf=(folder / "print.pdf").exists())
+            return done + publish(record, pdf=(folder / "print.pdf").exists(), progress=progress)
         except Refusal as refusal:
             return [*done, f"The corrected keys are not typeset yet; `generate` will do that. {refusal}"]
 
@@ -105,11 +116,16 @@ def _todays_course(record: Record, given: Path | None) -> tuple[Path | None, lis
     return None, [f"Your own questions are not in {course}, so the stored ones are used. See --course."] * bool(own)
 
 
-def _solve_again(record: Record) -> _Solved:
+def _solve_batch(folder: Path, library: Library, papers: Sequence[str]) -> _Solved:
+    with Record(folder) as record:
+        return _solve_again(record, library, papers)
+
+
+def _solve_again(record: Record, library: Library, papers: Sequence[str]) -> _Solved:
     solved = _Solved()
-    for paper in record.copies():
+    for paper in papers:
         draws, solution = record.draws(paper), record.solution(paper)
-        today = compose(draws, record.library, record.exam.reasons)
+        today = compose(draws, library, record.exam.reasons)
         if list(today.points) != record.parts:
             raise Refusal(
                 f"Today's questions have the parts {', '.join(today.points)}, and the printed papers have "

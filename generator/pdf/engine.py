@@ -22,8 +22,8 @@ _STYLE = Path(__file__).with_name("examsmith.sty")
 _COMMAND = ["pdflatex", "-no-shell-escape", "-halt-on-error", "-interaction=nonstopmode", "batch.tex"]
 _SECONDS = 600
 _INSTALL = {
-    "apt-get": "sudo apt-get install --no-install-recommends texlive-latex-base texlive-latex-recommended lmodern",
-    "dnf": "sudo dnf install texlive-latex texlive-amsmath texlive-amsfonts texlive-lm",
+    "apt-get": "sudo apt-get install --no-install-recommends texlive-latex-base lmodern",
+    "dnf": "sudo dnf install texlive-collection-latex texlive-amsfonts texlive-lm",
     "pacman": "sudo pacman -S texlive-latex texlive-fontsrecommended",
 }
 _OVERFLOW = re.compile(
