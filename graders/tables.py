@@ -159,7 +159,9 @@ def _check_quotes(path: Path, rows: list[Row], separator: str) -> None:
 def _workbook(path: Path, data: bytes) -> dict[str, list[Row]]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-    sheets: dict[str, list[Row]] = {}
+    from graders.leading_zeros import shown_widths
+
+    sheets: dict[str, list[list[str]]] = {}
     cells_read = 0
     try:
         if data.startswith(_ZIP):
@@ -176,13 +178,18 @@ def _workbook(path: Path, data: bytes) -> dict[str, list[Row]]:
             if height > MAX_ROWS or cells_read > MAX_CELLS:
                 raise _too_large(path, f"{MAX_ROWS:,} rows or {MAX_CELLS:,} cells")
             values: Sequence[Sequence[object]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
-            rows = (_row(line, [_cell_text(cell) for cell in cells], "\t") for line, cells in enumerate(values, 1))
-            sheets[about.name] = [row for row in rows if row.filled]
-    except (CalamineError, zipfile.BadZipFile) as error:
+            sheets[about.name] = [[_cell_text(cell) for cell in cells] for cells in values]
+        for (name, line, column), digits in shown_widths(data, sheets) if data.startswith(_ZIP) else ():
+            if (cells := sheets[name][line - 1])[column - 1].isdecimal():
+                cells[column - 1] = cells[column - 1].zfill(digits)
+    except (CalamineError, zipfile.BadZipFile, LookupError, SyntaxError, TypeError, ValueError) as error:
         raise Refusal(
             f"{path} cannot be read as a workbook: {error}. Save it again as xlsx or CSV, with no password."
         ) from error
-    return sheets
+    return {
+        name: [row for line, cells in enumerate(table, 1) if (row := _row(line, cells, "\t")).filled]
+        for name, table in sheets.items()
+    }
 
 
 def _cell_text(value: object) -> str:

@@ -81,6 +81,18 @@ def test_workbook_cells_read_as_they_look(tmp_path):
     ]
 
 
+def test_numbers_shown_with_leading_zeros_keep_them(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "book.xlsx") as book:
+        sheet, padded = book.add_worksheet(), book.add_format({"num_format": "0000"})
+        sheet.write_row("B2", [42, 12345, 2.5, "x"], padded)
+        sheet.write_row("B3", [42, 7])
+        hidden = book.add_worksheet()
+        hidden.write("Z9", 1, padded)
+        hidden.hide()
+    cells = [row.filled for row in read_table(tmp_path / "book.xlsx")]
+    assert cells == [["0042", "12345", "2.5", "x"], ["42", "7"]]
+
+
 def test_open_document(tmp_path):
     spaces = " ".join(f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"' for n in ("office", "table", "text"))
     with zipfile.ZipFile(tmp_path / "book.ods", "w") as book:
@@ -91,9 +103,12 @@ def test_open_document(tmp_path):
             f'<office:document-content {spaces}><office:body><office:spreadsheet><table:table table:name="A">'
             '<table:table-row><table:table-cell office:value-type="float" office:value="7"/>'
             '<table:table-cell office:value-type="string"><text:p>Zoé</text:p></table:table-cell></table:table-row>'
+            '<table:table-row table:number-rows-repeated="2"><table:table-cell/></table:table-row><table:table-row>'
+            '<table:table-cell table:number-columns-repeated="2" office:value-type="float" office:value="42">'
+            "<text:p>0042</text:p></table:table-cell></table:table-row>"
             "</table:table></office:spreadsheet></office:body></office:document-content>",
         )
-    assert [row.cells for row in read_table(tmp_path / "book.ods")] == [["7", "Zoé"]]
+    assert [row.cells for row in read_table(tmp_path / "book.ods")] == [["7", "Zoé"], ["0042", "0042"]]
 
 
 @pytest.mark.parametrize(
