@@ -73,6 +73,7 @@ def results(exam, size, scratch):
         "regrade": ["regrade", out, "--yes"],
         "report": ["report", out],
         "export --to xlsx": ["export", out, "--to", "xlsx", "--out", scratch / "grades.xlsx"],
+        "export --to feedback": ["export", out, "--to", "feedback", "--out", scratch / "pages.zip"],
     }
     for name, command in commands.items():
         report(f"{name}, {size} students", each(examsmith(*command), size))
@@ -118,7 +119,8 @@ def interface(folder):
         if (case := repr((grader, answer := grader.slip(rng)))) not in seen:
             seen.add(case)
             times.setdefault(type(grader).__name__, []).append(seconds(lambda g=grader, a=answer: g.grade(a)))
-    for number in range(2, 202):
+    # Each exam gets other keys, so that none is found in a cache.
+    for number in Random(str(folder)).sample(range(2, 10_000), 200):
         grader = graders.Formula(f"{number}*(y-t)*y*(1-y)*x", variables=["x", "y", "t"])
         answer = f"dE/dw = {number + number % 2}x(y - y²)(y − t)"
         times.setdefault("Formula, with a new key", []).append(seconds(lambda g=grader, a=answer: g.grade(a)))
@@ -152,9 +154,9 @@ def main(quick):
             papers(exam, [small, middle] + [largest] * (name == "advanced-ml"), scratch)
             for size in (small, large):
                 results(exam, size, scratch)
+            interface(scratch / f"results-{small}")
             if name == "advanced-ml":
                 keystrokes(large, scratch)
-                interface(scratch / f"results-{small}")
                 small_commands(scratch)
 
 

@@ -35,6 +35,10 @@ def contents_json(composed: Composed) -> tuple[str, str, str]:
     return to_json(composed.draws), to_json(composed.paper), to_json(composed.solution)
 
 
+def draws_in(stored: str) -> list[Draw]:
+    return msgspec.json.decode(stored, type=list[Draw])
+
+
 class Record:
     """Use it in a `with` block, from one thread, and change it inside `transaction`."""
 
@@ -170,7 +174,7 @@ class Record:
         return self.db.execute(f"{query} {chosen} ORDER BY students.rowid", [to_json(list(ids))])
 
     def draws(self, paper: str) -> list[Draw]:
-        return msgspec.json.decode(self.draws_json(paper), type=list[Draw])
+        return draws_in(self.draws_json(paper))
 
     def draws_json(self, paper: str) -> str:
         return self._content("draws", paper)

@@ -11,7 +11,7 @@ import msgspec
 from generator.composing import Draw
 from generator.library import Library
 from generator.parallel import Progress, in_batches, silent
-from generator.record import Record, to_json
+from generator.record import Record, draws_in, to_json
 from generator.sheet import Reasons
 from graders.base import Json
 from graders.follow_through import mark_parts
@@ -63,7 +63,7 @@ def automatic_marks(record: Record, works: Sequence[Work], progress: Progress = 
 def _mark(library: Library, reasons: Reasons, jobs: Sequence[tuple[Work, str]]) -> list[tuple[str, str, str]]:
     rows = []
     for work, draws in jobs:
-        marks = mark_paper(msgspec.json.decode(draws, type=list[Draw]), work.answers, library, reasons)
+        marks = mark_paper(draws_in(draws), work.answers, library, reasons)
         stored = {part: (m.status, str(m.score), m.feedback, m.read, m.mistake) for part, m in marks.items()}
         rows.append((work.student, work.basis, to_json(stored)))
     return rows

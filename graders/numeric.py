@@ -101,7 +101,7 @@ class _Numeric(Grader):
         if not self._by_places:
             atol, rtol = self._tolerances
             return abs(number - key) <= max(atol, rtol * abs(key))
-        # The distance is gap / scale. Whole numbers are as exact as fractions, and ten times as fast.
+        # The distance is gap / scale. Whole numbers are as exact as fractions, and quicker.
         (a, b), (c, d) = number.as_integer_ratio(), key.as_integer_ratio()
         gap, scale = abs(a * d - c * b), b * d
         if self.places == 0:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
 from graders.base import Json, is_blank
-from graders.entries import plain, read_entries
+from graders.entries import plain, read_entries, unwrapped
 from graders.errors import Unreadable
 from graders.numerals import read_number
 
@@ -121,15 +121,12 @@ def _typed(text: str, read: Callable[[Json], T]) -> tuple[T, ...]:
 
 
 def _entry(answer: Json) -> Entry:
-    if isinstance(answer, (float, int)):
+    answer = unwrapped(answer)
+    if isinstance(answer, (float, int)) or (isinstance(answer, str) and answer.strip()):
         return _number(answer)
     if is_blank(answer):
         raise Unreadable("A box of the model is empty. It may stand for 0, or have been forgotten.")
-    if isinstance(answer, list) and len(answer) == 1:
-        answer = answer[0]
-    if not isinstance(answer, (str, int, float)):
-        raise Unreadable("An entry of the model is not a number.")
-    return _number(answer)
+    raise Unreadable("An entry of the model is not a number.")
 
 
 @lru_cache(maxsize=4096, typed=True)
